@@ -1,0 +1,2 @@
+add_folder_library(mailvane_model
+    PkgConfig::GMIME PkgConfig::ICU PkgConfig::XML PkgConfig::XXHASH Threads::Threads m)

@@ -1,0 +1,22 @@
+/* One stored message, as the archive reader hands it on. */
+#ifndef TRAINER_ARCHIVE_MAIL_H
+#define TRAINER_ARCHIVE_MAIL_H
+
+#include "model/text/text.h"
+
+/* Strings are never NULL; a missing header is empty. */
+struct mail {
+    const char *source; /* its path, with its number if it is in a mailbox */
+    struct text text;
+
+    /* Only where the reader was asked for labelled mail. */
+    const char *const *categories; /* valid UTF-8; several if a header names several */
+    size_t category_count;
+    const char *message_id;
+    const char *references;      /* References and In-Reply-To */
+    const char *stored_category; /* our own Category header, decoded */
+    int64_t date;                /* seconds since 1970, or 0 if unknown */
+    bool unread;                 /* the store keeps a seen flag, and it is not set */
+};
+
+#endif

@@ -1,0 +1,45 @@
+/* The training mail, held compactly as words. It is what the fitting code learns from. */
+#ifndef TRAINER_CORPUS_CORPUS_H
+#define TRAINER_CORPUS_CORPUS_H
+
+#include <glib.h>
+
+#include "model/text/words.h"
+
+/* One message in one category. */
+struct example {
+    uint32_t category;
+    float weight;       /* 1 for ordinary mail */
+    int64_t date;       /* seconds since 1970, or 0 if unknown */
+    uint64_t thread;    /* the same throughout a thread, whatever the category */
+    bool held_out;      /* kept back while settings are chosen and quality is estimated */
+    const char *source; /* where it was read */
+    const void *words;  /* packed; see corpus_words() */
+};
+
+struct lexicon;
+
+/*
+ * Categories are in byte order, and each has an example that is not held out. Examples are in an
+ * order that looks random and follows from their words alone, not from how they were stored.
+ */
+struct corpus {
+    struct text_settings text;
+    char **categories;
+    size_t category_count;
+    struct example *examples;
+    size_t example_count;
+    struct lexicon *lexicon;
+};
+
+/*
+ * An example's words as the segmenter gave them. `buffer` is the caller's array of struct word,
+ * which is resized to hold them. words.text is the same for every example and lasts as long as the
+ * corpus. Any number of threads may call this, each with its own buffer.
+ */
+struct words corpus_words(const struct corpus *corpus, size_t example, GArray *buffer);
+
+/* Frees the packed words, once nothing more will call corpus_words(). The spellings stay. */
+void corpus_drop_words(struct corpus *corpus);
+
+#endif

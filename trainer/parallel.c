@@ -1,0 +1,69 @@
+#include "trainer/parallel.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum {
+    WORKER_LIMIT = 64
+};
+
+struct loop {
+    size_t count;
+    size_t grain;
+    parallel_job *job;
+    void *context;
+    atomic_size_t next_item;
+    atomic_size_t next_worker;
+};
+
+static _Thread_local bool inside_loop;
+
+size_t parallel_workers(void)
+{
+    cpu_set_t allowed;
+
+    if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0)
+        return 1;
+    return MIN((size_t)CPU_COUNT(&allowed), WORKER_LIMIT);
+}
+
+static void *work(void *argument)
+{
+    struct loop *loop = argument;
+    size_t worker = atomic_fetch_add(&loop->next_worker, 1);
+    size_t begin;
+
+    while ((begin = atomic_fetch_add(&loop->next_item, loop->grain)) < loop->count)
+        loop->job(loop->context, begin, MIN(begin + loop->grain, loop->count), worker);
+    return NULL;
+}
+
+static void *work_beside_others(void *loop)
+{
+    inside_loop = true;
+    work(loop);
+    inside_loop = false;
+    return NULL;
+}
+
+void parallel_for(size_t count, size_t grain, parallel_job *job, void *context)
+{
+    struct loop loop = {.count = count, .grain = grain, .job = job, .context = context};
+    size_t wanted = inside_loop ? 1 : MIN(parallel_workers(), (count + grain - 1) / grain);
+    pthread_t threads[WORKER_LIMIT];
+    size_t started = 0;
+
+    if (wanted <= 1) {
+        work(&loop);
+        return;
+    }
+    while (started < wanted - 1 &&
+           pthread_create(&threads[started], NULL, work_beside_others, &loop) == 0)
+        started++;
+    work_beside_others(&loop);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
