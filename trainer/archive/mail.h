@@ -2,11 +2,12 @@
 #ifndef TRAINER_ARCHIVE_MAIL_H
 #define TRAINER_ARCHIVE_MAIL_H
 
+#include "model/failure.h"
 #include "model/text/text.h"
 
 /* Strings are never NULL; a missing header is empty. */
 struct mail {
-    const char *source; /* its path, with its number if it is in a mailbox */
+    const char *source; /* its path, with ":NUMBER" if it is in a mailbox; any bytes */
     struct text text;
 
     /* Only where the reader was asked for labelled mail. */
@@ -18,5 +19,8 @@ struct mail {
     int64_t date;                /* seconds since 1970, or 0 if unknown */
     bool unread;                 /* the store keeps a seen flag, and it is not set */
 };
+
+/* Receives each message in turn; `mail` lasts only for the call. False ends the reading. */
+typedef bool mail_sink(void *context, const struct mail *mail, struct failure *failure);
 
 #endif

@@ -1,0 +1,39 @@
+/*
+ * Reads mail as people store it (docs/archives.md). Messages stream past, so memory does not
+ * depend on their size, and they come in an order that follows from the files' names alone.
+ */
+#ifndef TRAINER_ARCHIVE_ARCHIVE_H
+#define TRAINER_ARCHIVE_ARCHIVE_H
+
+#include "config/category_settings.h"
+#include "trainer/archive/mail.h"
+#include "trainer/archive/tally.h"
+
+struct archive_request {
+    const struct text_settings *text;
+    mail_sink *sink;
+    void *sink_context;
+    struct tally *tally; /* receives what was read and what was skipped */
+
+    /* For labelled mail only. */
+    const struct category_settings *categories;
+    const char *category_header; /* the full name of our own Category header, or NULL */
+};
+
+/*
+ * Each of the NULL-terminated `archives` is a folder whose children are categories, a Maildir++, a
+ * tar or zip of either, a mailbox whose headers name categories, or NAME=PATH. Fails if one is
+ * missing, holds no mail, has an unreadable folder or passes a limit. Unreadable messages are
+ * skipped and tallied. The sink never sees more than CATEGORY_LIMIT different categories.
+ */
+bool archive_read_labelled(const char *const *archives, const struct archive_request *request,
+                           struct failure *failure);
+
+/*
+ * Each of the NULL-terminated `paths` is a message, a mailbox or a folder. "-" is standard input,
+ * and so is a NULL or empty list. Fails like archive_read_labelled().
+ */
+bool archive_read_unlabelled(const char *const *paths, const struct archive_request *request,
+                             struct failure *failure);
+
+#endif
