@@ -1,0 +1,108 @@
+#include "model/text/header.h"
+
+#include <glib.h>
+#include <string.h>
+
+static bool is_name_byte(char c)
+{
+    return c > ' ' && c < '\x7f' && c != ':';
+}
+
+static const char *next_line(const char *line, const char *end)
+{
+    const char *newline = memchr(line, '\n', (size_t)(end - line));
+
+    return newline != NULL ? newline + 1 : end;
+}
+
+enum header_line header_line_kind(const char *line, const char *end, struct header_field *field_r)
+{
+    bool whole_window = end - line >= HEADER_COLON_LIMIT;
+    const char *stop = whole_window ? line + HEADER_COLON_LIMIT : end;
+    const char *at = line;
+
+    while (at < stop && *at == '\r')
+        at++;
+    if (at == stop)
+        return whole_window ? HEADER_LINE_FOLD : HEADER_LINE_UNDECIDED;
+    if (*at == '\n')
+        return HEADER_LINE_BLANK;
+    if (header_is_blank(*line))
+        return HEADER_LINE_FOLD;
+
+    while (at < stop && is_name_byte(*at))
+        at++;
+    size_t name_length = (size_t)(at - line);
+    while (at < stop && header_is_blank(*at))
+        at++;
+    if (at == stop)
+        return whole_window ? HEADER_LINE_OTHER : HEADER_LINE_UNDECIDED;
+    if (*at != ':' || name_length == 0)
+        return HEADER_LINE_OTHER;
+    *field_r = (struct header_field){.start = line, .name_length = name_length, .value = at + 1};
+    return HEADER_LINE_FIELD;
+}
+
+bool header_line_is_envelope(const char *line, const char *end)
+{
+    static const char from[] = "From ";
+    struct header_field field;
+    const char *at = line < end && *line == '>' ? line + 1 : line;
+
+    return (size_t)(end - at) >= strlen(from) && memcmp(at, from, strlen(from)) == 0 &&
+           header_line_kind(line, end, &field) != HEADER_LINE_FIELD;
+}
+
+const char *header_block_start(const char *bytes, const char *end)
+{
+    static const char bom[] = "\xef\xbb\xbf";
+
+    if ((size_t)(end - bytes) >= strlen(bom) && memcmp(bytes, bom, strlen(bom)) == 0)
+        bytes += strlen(bom);
+    return header_line_is_envelope(bytes, end) ? next_line(bytes, end) : bytes;
+}
+
+bool header_field_next(const char **cursor, const char *end, struct header_field *field_r)
+{
+    struct header_field next;
+
+    if (header_line_kind(*cursor, end, field_r) != HEADER_LINE_FIELD)
+        return false;
+
+    const char *at = next_line(field_r->value, end);
+    while (at < end && header_is_blank(*at) && header_line_kind(at, end, &next) == HEADER_LINE_FOLD)
+        at = next_line(at, end);
+    field_r->length = (size_t)(at - field_r->start);
+    field_r->value_length = (size_t)(at - field_r->value);
+    *cursor = at;
+    return true;
+}
+
+bool header_field_is(const struct header_field *field, const char *name)
+{
+    return field->name_length == strlen(name) &&
+           g_ascii_strncasecmp(field->start, name, field->name_length) == 0;
+}
+
+size_t header_unfold(const char *value, size_t length, char *line_r)
+{
+    size_t used = 0;
+    size_t returns = 0; /* CRs that are blanks unless an LF follows */
+
+    for (size_t i = 0; i < length && value[i] != '\0'; i++) {
+        if (value[i] == '\r') {
+            returns++;
+            continue;
+        }
+        if (value[i] != '\n' && (used > 0 || !header_is_blank(value[i]))) {
+            for (; used > 0 && returns > 0; returns--)
+                line_r[used++] = ' ';
+            line_r[used++] = value[i];
+        }
+        returns = 0;
+    }
+    while (used > 0 && header_is_blank(line_r[used - 1]))
+        used--;
+    line_r[used] = '\0';
+    return used;
+}
