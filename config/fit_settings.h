@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "config/key.h"
+
 enum weighting {
     WEIGHTING_AUTO,   /* words, pairs and prefixes, weighted as held-out mail favours */
     WEIGHTING_COUNTS, /* the papers': words alone, by their counts */
@@ -22,5 +24,8 @@ struct fit_settings {
     bool sr_whole_dictionary;  /* solve every message over all training mail, as the paper does */
     uint32_t sr_sparse_steps;  /* repeats of ABCS's sparseness step, up to 16; default 1 */
 };
+
+extern const struct fit_settings fit_defaults;
+extern const struct config_key fit_keys[];
 
 #endif

@@ -1,0 +1,47 @@
+/* The configuration: defaults, overridden by a YAML file. docs/configuration.md lists the keys. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include "config/fit_settings.h"
+#include "config/key.h"
+#include "config/models.h"
+#include "model/text/text.h"
+#include "model/verdict.h"
+
+/* A program may point any field at its own options. Unset strings are NULL. */
+struct config {
+    const char *path; /* the file that was read */
+
+    const char *model;
+    struct string_list archives; /* as on the command line: PATH or NAME=PATH */
+    struct entry_list models;    /* of struct model_entry */
+    const char *model_template;
+    const char *archives_template;
+
+    struct verdict_settings verdict; /* the top-level method, min_confidence and precision */
+    struct text_settings text;
+    struct fit_settings fit;
+
+    GPtrArray *memory; /* all that the reader allocated */
+};
+
+extern const struct config_key config_keys[];
+
+/* The defaults alone. */
+struct config *config_new(void);
+
+/*
+ * Reads a file over the defaults. A NULL path means the installed file, or the defaults where
+ * there is none. On failure returns NULL: EX_NOINPUT, EX_NOPERM, or EX_CONFIG with the line.
+ * Paths in the result are absolute.
+ */
+struct config *config_load(const char *path, struct failure *failure);
+
+/* The same for bytes in memory, as if they were the file at `path`. */
+struct config *config_parse(const char *path, const char *bytes, size_t length,
+                            struct failure *failure);
+void config_free(struct config **config);
+
+const char *config_installed_path(void);
+
+#endif

@@ -1,0 +1,40 @@
+/* Which model serves which recipient: the `models`, `model_template` and `model` keys. */
+#ifndef CONFIG_MODELS_H
+#define CONFIG_MODELS_H
+
+#include <glib.h>
+#include <limits.h>
+
+#include "config/key.h"
+
+struct config;
+
+/* One model and what it is trained on. */
+struct model_entry {
+    struct string_list recipients; /* see address_match() */
+    const char *model;
+    struct string_list archives; /* as on the command line: PATH or NAME=PATH */
+    const char *user;            /* who reads the archives; may be NULL */
+};
+
+extern const struct config_key model_entry_keys[];
+
+bool model_entry_validate(const void *entry, struct failure *failure);
+key_check model_template_check;
+
+/*
+ * The model folder for an envelope recipient: the closest match in `models`, or else what
+ * `model_template` gives if that folder exists, or else `model`. Returns NULL if there is none,
+ * and otherwise `buffer` or a string of the configuration. Allocates nothing; any thread may call.
+ */
+const char *config_model_for(const struct config *config, const char *recipient,
+                             char buffer[PATH_MAX]);
+
+/*
+ * Every configured model, once, as struct model_entry pointers: `model`, the `models`, and one for
+ * each archive that fits `archives_template` or, without that key, each folder that fits
+ * `model_template`. Archives may be empty. The caller unrefs the array before freeing `config`.
+ */
+GPtrArray *config_all_models(const struct config *config);
+
+#endif
