@@ -30,6 +30,7 @@ struct corpus {
     struct example *examples;
     size_t example_count;
     struct lexicon *lexicon;
+    GStringChunk *strings; /* holds the names and sources */
 };
 
 /*
@@ -41,5 +42,7 @@ struct words corpus_words(const struct corpus *corpus, size_t example, GArray *b
 
 /* Frees the packed words, once nothing more will call corpus_words(). The spellings stay. */
 void corpus_drop_words(struct corpus *corpus);
+
+void corpus_free(struct corpus **corpus);
 
 #endif

@@ -1,0 +1,168 @@
+#include "trainer/corpus/builder.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "model/verdict.h"
+#include "trainer/corpus/intake.h"
+#include "trainer/corpus/lexicon.h"
+
+enum {
+    STRING_BLOCK_SIZE = 64 * 1024
+};
+
+struct corpus_builder *corpus_builder_new(const struct text_settings *text,
+                                          const struct training_settings *settings,
+                                          struct tally *tally)
+{
+    struct corpus_builder *builder = g_new0(struct corpus_builder, 1);
+
+    builder->corpus = g_new0(struct corpus, 1);
+    builder->corpus->text = *text;
+    builder->corpus->lexicon = lexicon_new();
+    builder->corpus->strings = g_string_chunk_new(STRING_BLOCK_SIZE);
+    builder->selection =
+        (struct selection){.settings = settings, .now = time(NULL), .tally = tally};
+    builder->threads = threads_new();
+    builder->filings = g_array_new(false, false, sizeof(struct filing));
+    builder->names = g_ptr_array_new();
+    builder->numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    builder->stream = mail_stream_new(&intake_job, builder);
+    return builder;
+}
+
+bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *failure)
+{
+    return mail_stream_push(((struct corpus_builder *)builder)->stream, mail, failure);
+}
+
+/*
+ * A verdict that names no category was forged, or is older than a change of names. It makes no
+ * correction, and so the most that it can do is to make its own message count for little.
+ */
+static enum origin origin_of(const struct corpus_builder *builder, const struct filing *filing)
+{
+    void *chosen;
+
+    if (filing->verdict == NULL)
+        return ORIGIN_FILED;
+    if (g_hash_table_lookup_extended(builder->numbers, filing->verdict, NULL, &chosen) &&
+        GPOINTER_TO_UINT(chosen) != filing->example.category)
+        return ORIGIN_CORRECTED;
+    return filing->unread ? ORIGIN_UNCHECKED : ORIGIN_CONFIRMED;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Leaves the categories that have filings, numbered in byte order. */
+static void renumber_categories(struct corpus_builder *builder)
+{
+    g_autoptr(GPtrArray) old_names = builder->names;
+    g_autofree bool *used = g_new0(bool, old_names->len);
+    g_autofree uint32_t *new_numbers = g_new(uint32_t, old_names->len);
+
+    for (size_t i = 0; i < builder->filings->len; i++)
+        used[filing_at(builder->filings, i)->example.category] = true;
+    builder->names = g_ptr_array_new();
+    for (size_t i = 0; i < old_names->len; i++) {
+        if (used[i])
+            g_ptr_array_add(builder->names, old_names->pdata[i]);
+    }
+    g_ptr_array_sort(builder->names, by_name);
+    for (uint32_t i = 0; i < builder->names->len; i++) {
+        void *old = g_hash_table_lookup(builder->numbers, builder->names->pdata[i]);
+
+        new_numbers[GPOINTER_TO_UINT(old)] = i;
+        g_hash_table_insert(builder->numbers, builder->names->pdata[i], GUINT_TO_POINTER(i));
+    }
+    for (size_t i = 0; i < builder->filings->len; i++) {
+        struct example *example = &filing_at(builder->filings, i)->example;
+
+        example->category = new_numbers[example->category];
+    }
+    builder->selection.categories = (char *const *)builder->names->pdata;
+    builder->selection.category_count = builder->names->len;
+}
+
+static bool check_categories(const GPtrArray *names, struct failure *failure)
+{
+    if (names->len == 0)
+        return fail(failure, EX_DATAERR, "no message is left to learn from");
+    if (names->len == 1)
+        return fail(failure, EX_DATAERR,
+                    "only one category, \"%s\", has mail to learn from; training needs two or more",
+                    (const char *)names->pdata[0]);
+    if (names->len > CATEGORY_LIMIT)
+        return fail(failure, EX_DATAERR, "there are %u categories, and the limit is %d", names->len,
+                    CATEGORY_LIMIT);
+    return true;
+}
+
+static void count_notes(const GArray *filings, struct corpus_notes *notes)
+{
+    for (size_t first = 0, copies; first < filings->len; first += copies) {
+        copies = filing_copies(filings, first);
+        if (copies > 1 && notes->shared++ == 0)
+            notes->shared_source = filing_at(filings, first)->example.source;
+    }
+    for (size_t i = 0; i < filings->len; i++) {
+        notes->corrections += filing_at(filings, i)->origin == ORIGIN_CORRECTED;
+        notes->unchecked += filing_at(filings, i)->origin == ORIGIN_UNCHECKED;
+    }
+}
+
+static struct corpus *take_corpus(struct corpus_builder *builder)
+{
+    struct corpus *corpus = g_steal_pointer(&builder->corpus);
+
+    corpus->category_count = builder->names->len;
+    corpus->categories = g_memdup2(builder->names->pdata, corpus->category_count * sizeof(char *));
+    corpus->example_count = builder->filings->len;
+    corpus->examples = g_new(struct example, corpus->example_count);
+    for (size_t i = 0; i < corpus->example_count; i++)
+        corpus->examples[i] = filing_at(builder->filings, i)->example;
+    return corpus;
+}
+
+struct corpus *corpus_builder_finish(struct corpus_builder *builder, struct corpus_notes *notes_r,
+                                     struct failure *failure)
+{
+    GArray *filings = builder->filings;
+
+    if (!mail_stream_flush(builder->stream, failure))
+        return NULL;
+    lexicon_seal(builder->corpus->lexicon);
+    threads_join(builder->threads);
+    renumber_categories(builder);
+    for (size_t i = 0; i < filings->len; i++) {
+        struct filing *filing = filing_at(filings, i);
+
+        filing->origin = origin_of(builder, filing);
+        filing->example.thread = threads_name(builder->threads, filing->message);
+    }
+    g_array_sort(filings, filing_compare);
+    filings_select(filings, &builder->selection);
+    renumber_categories(builder);
+    if (!check_categories(builder->names, failure))
+        return NULL;
+    filings_hold_out(filings, builder->names->len);
+    *notes_r = builder->notes;
+    count_notes(filings, notes_r);
+    return take_corpus(builder);
+}
+
+void corpus_builder_free(struct corpus_builder **builder)
+{
+    if (*builder == NULL)
+        return;
+    mail_stream_free(&(*builder)->stream);
+    corpus_free(&(*builder)->corpus);
+    threads_free(&(*builder)->threads);
+    g_array_unref((*builder)->filings);
+    g_ptr_array_unref((*builder)->names);
+    g_hash_table_unref((*builder)->numbers);
+    g_clear_pointer(builder, g_free);
+}

@@ -1,0 +1,52 @@
+/* The steps between reading mail and having a corpus. For trainer/corpus/ alone. */
+#ifndef TRAINER_CORPUS_FILING_H
+#define TRAINER_CORPUS_FILING_H
+
+#include "config/training_settings.h"
+#include "trainer/archive/tally.h"
+#include "trainer/corpus/corpus.h"
+
+/* Where a label came from, least telling first. */
+enum origin {
+    ORIGIN_UNCHECKED, /* we filed it, and nobody has read it */
+    ORIGIN_CONFIRMED, /* we filed it, and its reader left it there */
+    ORIGIN_FILED,     /* someone else filed it */
+    ORIGIN_CORRECTED, /* someone moved it out of the category that we chose */
+};
+
+/* An example, with what is needed to choose and weigh it. */
+struct filing {
+    struct example example;
+    uint64_t digest;     /* of its words */
+    const char *verdict; /* the category that its stored header names, or NULL */
+    uint32_t message;    /* its number in struct threads */
+    enum origin origin;
+    bool unread;
+};
+
+/* Arrays of struct filing are sorted in this order, which puts a message's copies together. */
+int filing_compare(const void *left, const void *right);
+
+/* How many filings, from `first` on, are of one message. */
+size_t filing_copies(const GArray *filings, size_t first);
+
+static inline struct filing *filing_at(const GArray *filings, size_t index)
+{
+    return &g_array_index(filings, struct filing, index);
+}
+
+struct selection {
+    const struct training_settings *settings;
+    int64_t now;
+    char *const *categories;
+    size_t category_count;
+    struct tally *tally;
+};
+
+/* Drops duplicates and what is past the limits on age and number, and weighs the rest. */
+void filings_select(GArray *filings, const struct selection *selection);
+
+/* Marks the filings that are to be held out. Their threads must be set. */
+void filings_hold_out(GArray *filings, size_t category_count);
+
+#endif

@@ -1,0 +1,161 @@
+/*
+ * Chooses the held-out mail. Replies quote each other, so a thread on both sides flatters the
+ * estimate, and so does old mail judged by a model that has seen newer mail.
+ */
+#include "trainer/corpus/filing.h"
+
+enum {
+    HELD_OUT_PARTS = 5,
+    HELD_OUT_LIMIT = 20000,
+    QUOTA_FLOOR = 5, /* where HELD_OUT_LIMIT would leave a small category with less */
+};
+
+struct share {
+    size_t origins[ORIGIN_CORRECTED + 1];
+    size_t eligible;
+    size_t quota;
+    size_t held;
+};
+
+/* Filings that go to one side together. */
+struct unit {
+    uint64_t key;
+    int64_t date; /* the earliest */
+    size_t first; /* in chooser.order */
+    size_t count;
+};
+
+struct chooser {
+    GArray *filings;
+    struct share *shares; /* by category */
+    GPtrArray *order;     /* the filings, thread by thread and message by message */
+};
+
+/*
+ * Unchecked mail is nearly all mail that we got right. Leaving it out while holding out every
+ * correction would judge the model by its mistakes alone, so corrections take part only at the
+ * rate at which the mail that we filed is read.
+ */
+static bool is_eligible(const struct chooser *chooser, const struct filing *filing)
+{
+    const size_t *origins = chooser->shares[filing->example.category].origins;
+    size_t ours = origins[ORIGIN_CONFIRMED] + origins[ORIGIN_UNCHECKED];
+
+    if (filing->origin == ORIGIN_CORRECTED && ours > 0)
+        return filing->digest % ours < origins[ORIGIN_CONFIRMED];
+    return filing->origin != ORIGIN_UNCHECKED;
+}
+
+static void set_quotas(struct chooser *chooser, size_t category_count)
+{
+    const GArray *filings = chooser->filings;
+    size_t eligible = 0;
+
+    for (size_t i = 0; i < filings->len; i++) {
+        const struct filing *filing = filing_at(filings, i);
+
+        chooser->shares[filing->example.category].origins[filing->origin]++;
+    }
+    for (size_t i = 0; i < filings->len; i++) {
+        if (is_eligible(chooser, filing_at(filings, i))) {
+            chooser->shares[filing_at(filings, i)->example.category].eligible++;
+            eligible++;
+        }
+    }
+    for (size_t i = 0; i < category_count; i++) {
+        struct share *share = &chooser->shares[i];
+        size_t part = (share->eligible + HELD_OUT_PARTS / 2) / HELD_OUT_PARTS;
+        size_t limit = (uint64_t)share->eligible * HELD_OUT_LIMIT / MAX(eligible, 1);
+
+        share->quota = MIN(part, MAX(limit, QUOTA_FLOOR));
+    }
+}
+
+static int by_thread(const void *left, const void *right)
+{
+    const struct filing *a = *(const struct filing *const *)left;
+    const struct filing *b = *(const struct filing *const *)right;
+
+    if (a->example.thread != b->example.thread)
+        return a->example.thread < b->example.thread ? -1 : 1;
+    return filing_compare(a, b);
+}
+
+static int newest_first(const void *left, const void *right)
+{
+    const struct unit *a = left;
+    const struct unit *b = right;
+
+    if (a->date != b->date)
+        return a->date > b->date ? -1 : 1;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static GArray *list_units(const struct chooser *chooser, bool whole_threads)
+{
+    GArray *units = g_array_new(false, false, sizeof(struct unit));
+    struct unit *unit = NULL;
+
+    for (size_t i = 0; i < chooser->order->len; i++) {
+        const struct filing *filing = chooser->order->pdata[i];
+        int64_t date = filing->example.date;
+        /* A thread is named by its least digest, so the upper bits would favour long threads. */
+        uint64_t key = GUINT64_SWAP_LE_BE(whole_threads ? filing->example.thread : filing->digest);
+
+        if (unit == NULL || unit->key != key) {
+            g_array_append_val(units, ((struct unit){.key = key, .first = i}));
+            unit = &g_array_index(units, struct unit, units->len - 1);
+        }
+        if (date != 0 && (unit->date == 0 || date < unit->date))
+            unit->date = date;
+        unit->count++;
+    }
+    g_array_sort(units, newest_first);
+    return units;
+}
+
+/* Holds the unit out if a category still wants it, and it takes none far past its quota. */
+static void offer(struct chooser *chooser, const struct unit *unit, bool whole_threads)
+{
+    struct filing **members = (struct filing **)chooser->order->pdata + unit->first;
+    bool wanted = false;
+    bool fits = true;
+
+    for (size_t i = 0; i < unit->count; i++) {
+        struct share *share = &chooser->shares[members[i]->example.category];
+
+        wanted |= whole_threads ? share->held < share->quota : 2 * share->held < share->quota;
+        share->held++;
+        fits &= share->held <= share->quota + share->quota / 4 && !members[i]->example.held_out &&
+                is_eligible(chooser, members[i]);
+    }
+    for (size_t i = 0; i < unit->count; i++) {
+        if (wanted && fits)
+            members[i]->example.held_out = true;
+        else
+            chooser->shares[members[i]->example.category].held--;
+    }
+}
+
+static void offer_all(struct chooser *chooser, bool whole_threads)
+{
+    g_autoptr(GArray) units = list_units(chooser, whole_threads);
+
+    for (size_t i = 0; i < units->len; i++)
+        offer(chooser, &g_array_index(units, struct unit, i), whole_threads);
+}
+
+void filings_hold_out(GArray *filings, size_t category_count)
+{
+    g_autofree struct share *shares = g_new0(struct share, category_count);
+    g_autoptr(GPtrArray) order = g_ptr_array_sized_new(filings->len);
+    struct chooser chooser = {filings, shares, order};
+
+    set_quotas(&chooser, category_count);
+    for (size_t i = 0; i < filings->len; i++)
+        g_ptr_array_add(order, filing_at(filings, i));
+    g_ptr_array_sort(order, by_thread);
+    offer_all(&chooser, true);
+    /* A category of a few long threads, such as notices with one Subject, has to split some. */
+    offer_all(&chooser, false);
+}

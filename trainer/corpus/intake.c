@@ -1,0 +1,123 @@
+#include "trainer/corpus/intake.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "model/verdict.h"
+#include "trainer/corpus/lexicon.h"
+
+enum {
+    CLOCK_SLACK = 2 * 24 * 60 * 60 /* seconds by which a sender's clock may be ahead */
+};
+
+/* What a worker hands over. The spellings follow the list. */
+struct cut_mail {
+    uint64_t digest;
+    uint32_t count;
+    uint32_t notes;
+    struct word list[];
+};
+
+static void *scratch_new(void *context)
+{
+    (void)context;
+    return segmenter_new();
+}
+
+static void scratch_free(void *scratch)
+{
+    struct segmenter *segmenter = scratch;
+
+    segmenter_free(&segmenter);
+}
+
+static bool cut(void *context, void *segmenter, const struct mail *mail, GString *result)
+{
+    const struct words *words = segmenter_run(segmenter, &mail->text);
+    uint64_t chain = 0;
+    size_t text_length = 0;
+
+    (void)context;
+    if (words == NULL || (words->notes & NOTE_NO_MEMORY) != 0)
+        return false;
+    for (size_t i = 0; i < words->count; i++) {
+        const struct word *word = &words->list[i];
+
+        chain = (chain << 23 | chain >> 41) * UINT64_C(0x9e3779b97f4a7c15) + word->hash +
+                (uint64_t)word->zone * 2 + word->joined;
+        text_length = MAX(text_length, word->offset + word->length);
+    }
+
+    struct cut_mail head = {XXH3_64bits(&chain, sizeof(chain)), (uint32_t)words->count,
+                            words->notes};
+
+    g_string_append_len(result, (const char *)&head, sizeof(head));
+    g_string_append_len(result, (const char *)words->list,
+                        (gssize)(words->count * sizeof(struct word)));
+    g_string_append_len(result, words->text, (gssize)text_length);
+    return true;
+}
+
+static uint32_t category_number(struct corpus_builder *builder, const char *name)
+{
+    void *number;
+
+    if (!g_hash_table_lookup_extended(builder->numbers, name, NULL, &number)) {
+        char *copy = g_string_chunk_insert(builder->corpus->strings, name);
+
+        number = GUINT_TO_POINTER(builder->names->len);
+        g_hash_table_insert(builder->numbers, copy, number);
+        g_ptr_array_add(builder->names, copy);
+    }
+    return GPOINTER_TO_UINT(number);
+}
+
+static const char *stored_verdict(struct corpus_builder *builder, const struct mail *mail)
+{
+    if (mail->stored_category[0] == '\0' || strcmp(mail->stored_category, UNSURE_NAME) == 0)
+        return NULL;
+    return g_string_chunk_insert_const(builder->corpus->strings, mail->stored_category);
+}
+
+static bool file(struct corpus_builder *builder, const struct mail *mail, const struct words *words,
+                 uint64_t digest, struct failure *failure)
+{
+    struct filing filing = {
+        .example.words = lexicon_pack(builder->corpus->lexicon, words, failure),
+        .example.source = g_string_chunk_insert(builder->corpus->strings, mail->source),
+        /* A date in the future would keep a message the newest for ever. */
+        .example.date = mail->date > builder->selection.now + CLOCK_SLACK ? 0 : mail->date,
+        .digest = digest,
+        .verdict = stored_verdict(builder, mail),
+        .message = threads_add(builder->threads, mail, words, digest),
+        .unread = mail->unread,
+    };
+
+    if (filing.example.words == NULL)
+        return false;
+    if ((words->notes & NOTE_UNDECODABLE) != 0 && builder->notes.undecodable++ == 0)
+        builder->notes.undecodable_source = filing.example.source;
+    for (size_t i = 0; i < mail->category_count; i++) {
+        filing.example.category = category_number(builder, mail->categories[i]);
+        g_array_append_val(builder->filings, filing);
+    }
+    return true;
+}
+
+static bool collect(void *context, const struct mail *mail, const void *result, size_t length,
+                    struct failure *failure)
+{
+    struct corpus_builder *builder = context;
+    const struct cut_mail *head = result;
+    struct words words = {(const char *)(head->list + head->count), head->list, head->count,
+                          head->notes};
+
+    (void)length;
+    if (words.count > 0)
+        return file(builder, mail, &words, head->digest, failure);
+    for (size_t i = 0; i < mail->category_count; i++)
+        tally_drop(builder->selection.tally, mail->categories[i], "without words", 1);
+    return true;
+}
+
+const struct mail_job intake_job = {scratch_new, scratch_free, cut, collect};
