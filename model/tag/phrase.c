@@ -3,11 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
-#define WORD_OPEN "=?UTF-8?B?"
 #define WORD_CLOSE "?="
 
 enum {
-    WORD_FRAME = sizeof(WORD_OPEN WORD_CLOSE) - 1,
+    WORD_FRAME = sizeof(PHRASE_WORD_OPEN WORD_CLOSE) - 1,
     WORD_BYTES = 45,      /* the most that fit in an encoded word of 75 characters */
     CHARACTER_WIDTH = 12, /* base64 for a space and the longest character */
 };
@@ -74,7 +73,7 @@ static void append_word(struct phrase *phrase, const unsigned char *bytes, size_
     count += g_base64_encode_close(FALSE, digits + count, &state, &saved);
     digits[count] = '\0';
     phrase_separate(phrase, encoded_width(length));
-    append(phrase, WORD_OPEN);
+    append(phrase, PHRASE_WORD_OPEN);
     append(phrase, digits);
     append(phrase, WORD_CLOSE);
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define PHRASE_WORD_OPEN "=?UTF-8?B?"
+
 /* RFC 2047's limit for a line that holds an encoded word. */
 enum {
     PHRASE_LINE_WIDTH = 76,

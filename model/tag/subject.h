@@ -19,7 +19,8 @@ struct subject_edit {
  * `subject` is the raw value after "Subject: ", folds and encoded words included, without its final
  * line end; it is empty if the message has none. Tags of the model's categories among the leading
  * "Re:" and "[list]" marks are removed, and the verdict's goes first; unsure mail gets none. No
- * encoded word of the sender's is altered. Returns false if the Subject stays as it is.
+ * encoded word of the sender's is altered, and a tag that already shows inside one is not repeated.
+ * Returns false if the Subject stays as it is.
  */
 bool subject_tag(const struct model *model, const struct verdict *verdict, const char *subject,
                  size_t length, const char *newline, struct subject_edit *edit_r);
