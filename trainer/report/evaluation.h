@@ -86,4 +86,16 @@ static inline struct category_score *evaluation_category(const struct evaluation
     return &g_array_index(evaluation->categories, struct category_score, category);
 }
 
+static inline const struct outcome *evaluation_outcome(const struct evaluation *evaluation,
+                                                       size_t message)
+{
+    return &g_array_index(evaluation->outcomes, struct outcome, message);
+}
+
+static inline const struct confusion *evaluation_confusion(const struct evaluation *evaluation,
+                                                           size_t rank)
+{
+    return &g_array_index(evaluation->confusions, struct confusion, rank);
+}
+
 #endif
