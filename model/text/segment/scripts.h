@@ -1,0 +1,14 @@
+/*
+ * Words in folded text of any script. The text is split into runs of one class of character, and
+ * only the runs that need ICU go there, so a word never depends on its neighbours' script.
+ */
+#ifndef MODEL_TEXT_SEGMENT_SCRIPTS_H
+#define MODEL_TEXT_SEGMENT_SCRIPTS_H
+
+#include "model/text/segment/breaker.h"
+#include "model/text/segment/word_list.h"
+
+/* Adds the words and marks of list->text[begin, end). False when out of memory. */
+bool scripts_cut(struct word_list *list, struct breaker *breaker, size_t begin, size_t end);
+
+#endif
