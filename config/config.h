@@ -2,9 +2,13 @@
 #ifndef CONFIG_CONFIG_H
 #define CONFIG_CONFIG_H
 
+#include "config/category_settings.h"
 #include "config/fit_settings.h"
 #include "config/key.h"
+#include "config/milter_settings.h"
 #include "config/models.h"
+#include "config/training_settings.h"
+#include "model/tag/tag.h"
 #include "model/text/text.h"
 #include "model/verdict.h"
 
@@ -20,7 +24,11 @@ struct config {
 
     struct verdict_settings verdict; /* the top-level method, min_confidence and precision */
     struct text_settings text;
+    struct tag_settings headers;
+    struct category_settings categories;
+    struct training_settings training;
     struct fit_settings fit;
+    struct milter_settings milter;
 
     GPtrArray *memory; /* all that the reader allocated */
 };

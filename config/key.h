@@ -22,24 +22,26 @@
 
 /* Each type, with the type of its field. Strings are trimmed, valid UTF-8 and never empty. */
 enum key_type {
-    KEY_BOOL,    /* bool */
-    KEY_INTEGER, /* uint32_t or uint64_t, from min to max */
-    KEY_SIZE,    /* the same, written as 65536, 64K or 1.5 GiB */
-    KEY_SHARE,   /* double from 0 to 1, written as 0.98 or 98% */
-    KEY_MODE,    /* uint32_t, written in octal, up to 0777 */
-    KEY_CHOICE,  /* unsigned or an enum: an index into choices */
-    KEY_STRING,  /* const char * */
-    KEY_PATH,    /* const char *; a relative path starts from the file's folder */
-    KEY_CUSTOM,  /* any type, filled by parse() */
-    KEY_LIST,    /* struct string_list; a lone string is a list of one */
-    KEY_MAP,     /* struct string_map */
-    KEY_MAPS,    /* struct string_maps: a map of maps */
-    KEY_SECTION, /* a struct that keys describes */
-    KEY_ENTRIES, /* struct entry_list: a list of structs of entry_size that keys describes */
+    KEY_BOOL,     /* bool */
+    KEY_INTEGER,  /* uint32_t or uint64_t, from min to max */
+    KEY_SIZE,     /* the same, written as 65536, 64K or 1.5 GiB */
+    KEY_SHARE,    /* double from 0 to 1, written as 0.98 or 98% */
+    KEY_MODE,     /* uint32_t, written in octal, up to 0777 */
+    KEY_CHOICE,   /* unsigned or an enum: an index into choices */
+    KEY_BUFFER,   /* an array of char that receives a string */
+    KEY_STRING,   /* const char * */
+    KEY_PATH,     /* const char *; a relative path starts from the file's folder */
+    KEY_CUSTOM,   /* any type, filled by parse() */
+    KEY_LIST,     /* struct string_list; a lone string is a list of one */
+    KEY_ARCHIVES, /* a KEY_LIST of PATH or NAME=PATH, with paths as for KEY_PATH */
+    KEY_MAP,      /* struct string_map */
+    KEY_MAPS,     /* struct string_maps: a map of maps */
+    KEY_SECTION,  /* a struct that keys describes */
+    KEY_ENTRIES,  /* struct entry_list: a list of structs of entry_size that keys describes */
 };
 
 struct string_list {
-    const char *const *items;
+    const char *const *items; /* if there are any, NULL follows the last */
     size_t count;
 };
 
@@ -106,7 +108,7 @@ struct config_key {
     .name = #field, .type = (key_type), .offset = offsetof(struct structure, field), \
     .size = sizeof(((struct structure *)NULL)->field)
 
-/* Reads one value of a type up to KEY_CHOICE into `field`, as options need to. */
+/* Reads one value of a type up to KEY_BUFFER into `field`, as options need to. */
 bool config_key_parse(const struct config_key *key, const char *text, void *field,
                       struct failure *failure);
 

@@ -20,7 +20,6 @@ struct model_entry {
 extern const struct config_key model_entry_keys[];
 
 bool model_entry_validate(const void *entry, struct failure *failure);
-key_check model_template_check;
 
 /*
  * The model folder for an envelope recipient: the closest match in `models`, or else what

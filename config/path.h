@@ -1,0 +1,16 @@
+/* Paths as the configuration file writes them. Each result is the caller's to g_free(). */
+#ifndef CONFIG_PATH_H
+#define CONFIG_PATH_H
+
+#include "model/failure.h"
+
+/* The absolute path of the folder that holds a file. */
+char *path_folder_of(const char *file);
+
+/* An absolute, tidy path, so that two spellings compare equal. NULL if it begins with ~ or $. */
+char *path_resolve(const char *folder, const char *path, struct failure *failure);
+
+/* The same for PATH or NAME=PATH. */
+char *path_resolve_archive(const char *folder, const char *archive, struct failure *failure);
+
+#endif

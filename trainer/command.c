@@ -1,0 +1,73 @@
+#include "trainer/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *command_option(const struct invocation *invocation, const char *name)
+{
+    const struct command_option *options = invocation->command->options;
+
+    for (size_t i = 0; i < COMMAND_OPTION_LIMIT && options[i].name != NULL; i++) {
+        if (strcmp(options[i].name, name) == 0)
+            return invocation->values[i];
+    }
+    g_assert_not_reached();
+}
+
+const char *command_model_path(const struct invocation *invocation, struct failure *failure)
+{
+    const struct config *config = invocation->config;
+
+    if (config->model == NULL)
+        fail(failure, EX_USAGE, "name a model with -m, or set \"model\" in %s",
+             config->path != NULL ? config->path : config_installed_path());
+    return config->model;
+}
+
+struct model *command_open_model(const struct invocation *invocation, struct failure *failure)
+{
+    const char *path = command_model_path(invocation, failure);
+
+    if (path == NULL)
+        return NULL;
+    return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
+}
+
+static void print_harmless(const char *text, FILE *stream)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) shown = g_string_new(NULL);
+
+    for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+
+        g_string_append_unichar(shown, g_unichar_iscntrl(character) ? '?' : character);
+    }
+    fputs(shown->str, stream);
+}
+
+void command_warn(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    fputs("mailvane: ", stderr);
+    print_harmless(text, stderr);
+    fputc('\n', stderr);
+}
+
+void command_print_text(const char *text)
+{
+    print_harmless(text, stdout);
+}
+
+void command_print_json(json_t *value)
+{
+    /* Fifteen digits print 0.98 as it was meant, and not as 0.97999999999999998. */
+    json_dumpf(value, stdout, JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(value);
+}
