@@ -1,0 +1,71 @@
+#include "trainer/store/gate.h"
+
+#include <math.h>
+
+#include "trainer/command.h"
+
+#define REFUSAL "nothing was published (--force overrides)"
+
+static const double least_kept = 0.7;         /* of the live model's messages */
+static const double least_kept_quietly = 0.5; /* of one category's */
+static const double accuracy_margin = 0.05;
+static const double standard_errors = 2;
+
+static double number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static void warn_of_losses(const json_t *live, const json_t *report)
+{
+    const json_t *categories = json_object_get(report, "categories");
+    const char *name;
+    json_t *category;
+
+    json_object_foreach(json_object_get(live, "categories"), name, category)
+    {
+        double before = number(category, "messages");
+        double now = number(json_object_get(categories, name), "messages");
+
+        if (now == 0)
+            command_warn("warning: category \"%s\" is gone; it had %.0f messages", name, before);
+        else if (now < least_kept_quietly * before)
+            command_warn("warning: category \"%s\" has shrunk from %.0f to %.0f messages", name,
+                         before, now);
+    }
+}
+
+bool gate_check_size(const json_t *live, const json_t *report, struct failure *failure)
+{
+    double before = number(live, "messages");
+    double now = number(report, "messages");
+
+    warn_of_losses(live, report);
+    if (now < least_kept * before)
+        return fail(failure, GATE_REFUSED,
+                    "the archive has shrunk from %.0f to %.0f messages; " REFUSAL, before, now);
+    return true;
+}
+
+/* Agresti and Caffo's, which stays sound for few messages and for an accuracy of 0 or 1. */
+static double variance(const json_t *held_out)
+{
+    double count = number(held_out, "messages") + 2;
+    double share = (number(held_out, "accuracy") * (count - 2) + 1) / count;
+
+    return share * (1 - share) / count;
+}
+
+bool gate_check_quality(const json_t *live, const json_t *report, struct failure *failure)
+{
+    const json_t *before = json_object_get(live, "held_out");
+    const json_t *now = json_object_get(report, "held_out");
+    double fall = number(before, "accuracy") - number(now, "accuracy");
+
+    if (number(before, "messages") > 0 && number(now, "messages") > 0 &&
+        fall > accuracy_margin + standard_errors * sqrt(variance(before) + variance(now)))
+        return fail(failure, GATE_REFUSED,
+                    "held-out accuracy has fallen from %.1f%% to %.1f%%; " REFUSAL,
+                    100 * number(before, "accuracy"), 100 * number(now, "accuracy"));
+    return true;
+}

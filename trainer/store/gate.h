@@ -1,0 +1,20 @@
+/*
+ * The gate: compares the report of a new model with the live model's, which may be NULL. Refusals
+ * have the status GATE_REFUSED.
+ */
+#ifndef TRAINER_STORE_GATE_H
+#define TRAINER_STORE_GATE_H
+
+#include <jansson.h>
+
+#include "model/failure.h"
+
+enum {
+    GATE_REFUSED = EX_UNAVAILABLE
+};
+
+/* Needs only the counts of messages, so it can come before the fit. Warns of lesser losses. */
+bool gate_check_size(const json_t *live, const json_t *report, struct failure *failure);
+bool gate_check_quality(const json_t *live, const json_t *report, struct failure *failure);
+
+#endif

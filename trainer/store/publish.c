@@ -1,0 +1,153 @@
+/* Staging a version, and moving the link. */
+#include "trainer/store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "model/model.h"
+#include "trainer/store/folder.h"
+
+static bool holds_only_models(const struct store *store)
+{
+    static const char *const ours[] = {MODEL_CURRENT, STORE_PINNED, STORE_REFUSED, STORE_STAGING,
+                                       NULL};
+    g_autoptr(GPtrArray) names = folder_list(store->fd);
+
+    for (size_t i = 0; i < names->len; i++) {
+        if (!g_strv_contains(ours, names->pdata[i]) && !version_is_name(names->pdata[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Lets the group into the model folder, unless that would also let it at someone's other files. */
+static bool admit_group(const struct store *store)
+{
+    const mode_t others = S_IROTH | S_IXOTH;
+    struct stat status;
+
+    if (fstat(store->fd, &status) != 0)
+        return false;
+    if (store->group == NO_GROUP || (status.st_mode & others) == others ||
+        !holds_only_models(store))
+        return true;
+    return fchown(store->fd, (uid_t)-1, store->group) == 0 &&
+           fchmod(store->fd, (status.st_mode & ALLPERMS) | S_IRGRP | S_IXGRP) == 0;
+}
+
+bool store_stage(struct store *store, uid_t writer, struct failure *failure)
+{
+    struct stat status;
+
+    if (mkdirat(store->fd, STORE_STAGING, 0700) != 0 ||
+        (store->staging = folder_open(store->fd, STORE_STAGING)) < 0 ||
+        fstat(store->staging, &status) != 0)
+        return store_cannot_write(store->path, failure);
+    if (geteuid() == 0 && status.st_uid != 0)
+        return fail(failure, EX_NOPERM, "%s/" STORE_STAGING " was replaced by user %u", store->path,
+                    status.st_uid);
+    if (fchown(store->staging, writer, store->group) != 0)
+        return fail(failure, EX_NOPERM, "cannot give the model in %s to its group: %s", store->path,
+                    g_strerror(errno));
+    return admit_group(store) || store_cannot_write(store->path, failure);
+}
+
+static bool verify(const struct store *store, const char *version, struct failure *failure)
+{
+    g_autofree char *path = g_build_filename(store->path, version, NULL);
+
+    for (int method = 0; method < METHOD_COUNT; method++) {
+        struct model *model = model_open(path, method, MODEL_MAPPED, failure);
+
+        if (model == NULL)
+            return false;
+        model_free(&model);
+    }
+    return true;
+}
+
+/* Takes the staged files from their writer, who may have left anything there. Notes their sizes. */
+static bool adopt_files(const struct store *store, json_t *files)
+{
+    if (fchown(store->staging, geteuid(), (gid_t)-1) != 0 || fchmod(store->staging, 0700) != 0)
+        return false;
+
+    g_autoptr(GPtrArray) names = folder_list(store->staging);
+    struct stat status;
+
+    for (size_t i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+
+        if (fstatat(store->staging, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            return false;
+        if (!S_ISREG(status.st_mode) || status.st_nlink != 1) {
+            errno = EPERM;
+            return false;
+        }
+        if (!store_share(store, store->staging, name))
+            return false;
+        json_object_set_new(files, name, json_integer(status.st_size));
+    }
+    return true;
+}
+
+static bool seal_staging(const struct store *store, json_t *report)
+{
+    json_t *files = json_object();
+
+    json_object_set_new(report, "files", files);
+    if (!adopt_files(store, files))
+        return false;
+
+    g_autofree char *text = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+
+    return folder_write(store->staging, VERSION_REPORT, text) &&
+           store_share(store, store->staging, VERSION_REPORT) &&
+           store_share(store, store->staging, "") && fchmod(store->staging, 0750) == 0 &&
+           fsync(store->staging) == 0;
+}
+
+static bool move_link(struct store *store, const char *version, struct failure *failure)
+{
+    if (symlinkat(version, store->fd, STORE_TEMPORARY) != 0 ||
+        renameat(store->fd, STORE_TEMPORARY, store->fd, MODEL_CURRENT) != 0 ||
+        fsync(store->fd) != 0)
+        return store_cannot_write(store->path, failure);
+    return true;
+}
+
+bool store_publish(struct store *store, json_t *report, size_t keep, struct failure *failure)
+{
+    size_t count = store->versions->len;
+    const struct version *older = (const struct version *)(void *)store->versions->data;
+    struct version version = version_numbered(count == 0 ? 1 : older[count - 1].number + 1);
+
+    json_object_set_new(report, "version", json_integer(version.number));
+    if (!seal_staging(store, report))
+        return store_cannot_write(store->path, failure);
+    if (!verify(store, STORE_STAGING, failure))
+        return false;
+    if (renameat(store->fd, STORE_STAGING, store->fd, version.name) != 0)
+        return store_cannot_write(store->path, failure);
+    close(store->staging);
+    store->staging = -1;
+    if (fsync(store->fd) != 0)
+        return store_cannot_write(store->path, failure);
+    if (!move_link(store, version.name, failure))
+        return false;
+    for (size_t i = 0; i + keep <= count; i++)
+        version_remove(store->fd, &older[i]);
+    return store_unmark(store, STORE_REFUSED, failure) &&
+           store_unmark(store, STORE_PINNED, failure);
+}
+
+bool store_roll_back(struct store *store, const struct version *version, struct failure *failure)
+{
+    return verify(store, version->name, failure) &&
+           store_mark(store, STORE_PINNED, version->name, failure) &&
+           move_link(store, version->name, failure) && store_unmark(store, STORE_REFUSED, failure);
+}

@@ -1,0 +1,64 @@
+/*
+ * A model folder, open for change and locked against other trainers. Wherever a change is
+ * interrupted, the `current` link names a whole version.
+ */
+#ifndef TRAINER_STORE_STORE_H
+#define TRAINER_STORE_STORE_H
+
+#include <sys/types.h>
+
+#include "model/failure.h"
+#include "trainer/store/versions.h"
+
+/* Marks: one-line files beside the versions. */
+#define STORE_PINNED "pinned"   /* a rollback stands, and training is to publish nothing */
+#define STORE_REFUSED "refused" /* why the last training published nothing */
+
+#define STORE_STAGING ".mailvane-staging"
+#define STORE_TEMPORARY ".mailvane-temporary"
+
+#define NO_GROUP ((gid_t)-1)
+
+struct store_options {
+    bool create;
+    bool wait;   /* for another trainer; otherwise opening fails with EX_TEMPFAIL */
+    gid_t group; /* may read what is written; NO_GROUP for the folder's own */
+};
+
+struct store {
+    const char *path;
+    int fd;
+    int staging; /* -1 when there is none */
+    gid_t group;
+    bool created;
+    GArray *versions; /* struct version, as they were when it was opened */
+};
+
+/* `path` must outlast the store. Clears away what killed runs left. */
+struct store *store_open(const char *path, const struct store_options *options,
+                         struct failure *failure);
+
+/* Removes whatever is staged, and a folder that was created for nothing. */
+void store_close(struct store **store);
+
+/* Makes an empty, private folder for a new version, in which `writer` may create files. */
+bool store_stage(struct store *store, uid_t writer, struct failure *failure);
+
+/*
+ * Verifies the staged files, makes them the live version and clears the marks. The report gains
+ * "version" and "files", and is stored with them. Only the newest `keep` versions stay.
+ */
+bool store_publish(struct store *store, json_t *report, size_t keep, struct failure *failure);
+
+/* Verifies a kept version, and makes it the live one until it is unpinned. */
+bool store_roll_back(struct store *store, const struct version *version, struct failure *failure);
+
+bool store_mark(struct store *store, const char *mark, const char *line, struct failure *failure);
+bool store_unmark(struct store *store, const char *mark, struct failure *failure);
+
+/* For trainer/store/ alone. */
+bool store_cannot_write(const char *path, struct failure *failure);
+bool store_share(const struct store *store, int folder, const char *name);
+void store_clear_staging(struct store *store);
+
+#endif
