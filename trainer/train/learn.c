@@ -1,0 +1,133 @@
+#include "trainer/train/learn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "trainer/corpus/builder.h"
+#include "trainer/fit/fit.h"
+#include "trainer/report/evaluation.h"
+#include "trainer/store/gate.h"
+#include "trainer/train/census.h"
+#include "trainer/train/progress.h"
+
+enum {
+    PROGRESS_STEP = 1000 /* messages */
+};
+
+struct reading {
+    struct corpus_builder *builder;
+    size_t count;
+};
+
+static bool take_mail(void *context, const struct mail *mail, struct failure *failure)
+{
+    struct reading *reading = context;
+
+    if (reading->count++ % PROGRESS_STEP == 0)
+        progress_show("Reading mail: %zu", reading->count - 1);
+    return corpus_builder_add(reading->builder, mail, failure);
+}
+
+static struct corpus *read_corpus(const struct lesson *lesson, struct readers *readers,
+                                  json_t *report, struct failure *failure)
+{
+    const struct config *config = lesson->config;
+    struct tally *tally = tally_new();
+    struct reading reading = {corpus_builder_new(&config->text, &config->training, tally), 0};
+    struct corpus *corpus = NULL;
+    struct corpus_notes notes;
+    bool read = readers_run(readers, take_mail, &reading, tally, failure);
+
+    if (read)
+        corpus = corpus_builder_finish(reading.builder, &notes, failure);
+    corpus_builder_free(&reading.builder);
+    progress_clear();
+    if (lesson->print && read)
+        tally_print(tally, stdout);
+    if (corpus != NULL) {
+        census_take(corpus, &notes, report);
+        json_object_set_new(report, "read", tally_json(tally));
+        if (lesson->print)
+            census_print(corpus, &notes, report);
+    }
+    fflush(stdout);
+    tally_free(&tally);
+    return corpus;
+}
+
+static void show_stage(void *context, const char *stage)
+{
+    (void)context;
+    progress_show("Learning: %s", stage);
+}
+
+/* By descriptor: the path may be closed to this process, or open to another user's tampering. */
+static bool fit_in_staging(const struct lesson *lesson, struct corpus *corpus,
+                           struct fit_report *fitted_r, struct failure *failure)
+{
+    struct fit_request request = {&lesson->config->fit, &lesson->config->verdict, ".", show_stage,
+                                  NULL};
+    int origin = open(".", O_PATH | O_CLOEXEC);
+    struct failure cause;
+    bool ok = fchdir(lesson->store->staging) == 0
+                  ? fit_model(corpus, &request, fitted_r, &cause)
+                  : fail(&cause, EX_CANTCREAT, "%s", g_strerror(errno));
+
+    progress_clear();
+    /* A process that may not return there has no use for it either. */
+    if (origin >= 0) {
+        (void)!fchdir(origin);
+        close(origin);
+    }
+    return ok || fail(failure, cause.status, "cannot make a new model in %s: %s",
+                      lesson->store->path, cause.text);
+}
+
+static json_t *judge(const struct lesson *lesson, const struct corpus *corpus,
+                     const struct fit_report *fitted)
+{
+    struct evaluation *evaluation =
+        evaluation_new((const char *const *)corpus->categories, corpus->category_count);
+
+    for (size_t i = 0; i < fitted->trial_count; i++) {
+        const struct trial *trial = &fitted->trials[i];
+        int truth = (int)corpus->examples[trial->example].category;
+
+        evaluation_add(evaluation,
+                       (struct outcome){truth, trial->best, trial->tagged, trial->confidence});
+    }
+    evaluation_finish(evaluation);
+    if (lesson->print && evaluation->messages == 0) {
+        puts("\nThere is too little mail to hold any out, so the model's quality is unknown.");
+    } else if (lesson->print) {
+        puts("\nOn held-out mail, judged by a model that had not seen it:");
+        evaluation_print_summary(evaluation, stdout);
+    }
+
+    json_t *figures = evaluation_json(evaluation);
+
+    evaluation_free(&evaluation);
+    return figures;
+}
+
+json_t *learn(const struct lesson *lesson, struct readers *readers, struct failure *failure)
+{
+    json_t *report =
+        json_pack("{sI ss}", "trained", (json_int_t)time(NULL), "trainer", MAILVANE_VERSION);
+    struct corpus *corpus = read_corpus(lesson, readers, report, failure);
+    struct fit_report fitted;
+
+    if (corpus != NULL && gate_check_size(lesson->live_report, report, failure) &&
+        fit_in_staging(lesson, corpus, &fitted, failure)) {
+        json_object_set_new(report, "id", json_string(fitted.model_id));
+        json_object_set_new(report, "held_out", judge(lesson, corpus, &fitted));
+        json_object_set_new(report, "choices", fitted.choices);
+        g_free(fitted.trials);
+    } else {
+        g_clear_pointer(&report, json_decref);
+    }
+    corpus_free(&corpus);
+    return report;
+}

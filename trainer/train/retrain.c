@@ -1,0 +1,167 @@
+/*
+ * Root keeps to the model folder where it can. Each archive is then read by its owner, who sends
+ * the text to a process of nobody's, which learns from it and writes in the staging folder.
+ */
+#include "trainer/train/retrain.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "trainer/command.h"
+#include "trainer/report/safe_text.h"
+#include "trainer/store/folder.h"
+#include "trainer/store/gate.h"
+#include "trainer/train/account.h"
+#include "trainer/train/child.h"
+#include "trainer/train/coverage.h"
+#include "trainer/train/learn.h"
+
+struct run {
+    const struct retraining *retraining;
+    struct lesson lesson;
+    bool as_owners;
+    struct account learner; /* if as_owners */
+};
+
+/* Root reads for itself what it names by hand, and a single model's archives that are all its. */
+static bool choose_users(struct run *run, struct failure *failure)
+{
+    const struct model_entry *entry = run->retraining->entry;
+    struct account owner;
+
+    if (geteuid() != 0 || run->retraining->occasion == OCCASION_BY_HAND)
+        return true;
+    run->as_owners = run->retraining->occasion == OCCASION_ALL;
+    for (size_t i = 0; !run->as_owners && i < entry->archives.count; i++) {
+        if (!account_of_archive(entry->archives.items[i], entry->user, &owner, failure))
+            return false;
+        run->as_owners = owner.uid != 0;
+    }
+    run->learner = account_nobody();
+    return true;
+}
+
+static json_t *read_and_learn(void *context, FILE *parent, struct failure *failure)
+{
+    const struct run *run = context;
+    struct readers *readers =
+        readers_new(run->lesson.config, run->retraining->entry, run->as_owners, failure);
+    json_t *report = NULL;
+
+    if (readers != NULL && (!run->as_owners || account_become(&run->learner, failure))) {
+        /* An orphan would keep the folder locked. A change of user clears this, so it is last. */
+        if (parent != NULL)
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+        report = learn(&run->lesson, readers, failure);
+    }
+    readers_free(&readers);
+    return report;
+}
+
+static json_t *make_version(struct run *run, struct store *store, struct failure *failure)
+{
+    struct child child;
+
+    if (!choose_users(run, failure) ||
+        !store_stage(store, run->as_owners ? run->learner.uid : geteuid(), failure))
+        return NULL;
+    if (!run->as_owners && run->retraining->occasion != OCCASION_ALL)
+        return read_and_learn(run, NULL, failure);
+    return child_start(&child, read_and_learn, run, failure) ? child_finish(&child, failure) : NULL;
+}
+
+/* The tally names files, which are not for the eyes of all who may read the model. */
+static bool publish(const struct config *config, struct store *store, json_t *report,
+                    struct failure *failure)
+{
+    json_auto_t *stored = json_copy(report);
+
+    json_object_del(stored, "read");
+    return store_publish(store, stored, config->training.keep_versions, failure) &&
+           json_object_update(report, stored) == 0;
+}
+
+static void announce(const struct retraining *retraining, json_t *report)
+{
+    const struct verdict_settings *verdict = &retraining->config->verdict;
+    struct failure failure;
+    struct model *model = NULL;
+
+    if (verdict->precision > 0)
+        model = model_open(retraining->entry->model, verdict->method, MODEL_MAPPED, &failure);
+    if (model != NULL) {
+        json_t *coverage = coverage_at(model, verdict->method, verdict->precision);
+
+        if (!retraining->json)
+            coverage_print(coverage);
+        json_object_set_new(report, "at_precision", coverage);
+        model_free(&model);
+    }
+    if (retraining->json)
+        return;
+    printf("\nPublished version %" JSON_INTEGER_FORMAT " (model %s) in ",
+           json_integer_value(json_object_get(report, "version")),
+           json_string_value(json_object_get(report, "id")));
+    command_print_text(retraining->entry->model);
+    putchar('\n');
+}
+
+/* Adds what it learns to `outcome`. */
+static bool train_and_publish(const struct retraining *retraining, struct store *store,
+                              json_t *outcome, struct failure *failure)
+{
+    const struct version *live = versions_live(store->versions);
+    const json_t *live_report = live != NULL && !retraining->force ? live->report : NULL;
+    struct run run = {
+        .retraining = retraining,
+        .lesson = {retraining->config, store, live_report, !retraining->json},
+    };
+    json_auto_t *report = make_version(&run, store, failure);
+    bool published = report != NULL && gate_check_quality(live_report, report, failure) &&
+                     publish(retraining->config, store, report, failure);
+
+    if (published) {
+        announce(retraining, report);
+    } else if (live != NULL &&
+               (failure->status == GATE_REFUSED || retraining->occasion != OCCASION_BY_HAND)) {
+        struct failure lesser;
+
+        /* Nobody watches a timer, so any failure of its run should show in the metrics. */
+        store_mark(store, STORE_REFUSED, failure->text, &lesser);
+    }
+    json_object_update(outcome, report);
+    return published;
+}
+
+static json_t *valid_string(const char *text)
+{
+    g_autofree char *valid = safe_text(text);
+
+    return json_string(valid);
+}
+
+bool retrain(const struct retraining *retraining, struct failure *failure)
+{
+    const char *path = retraining->entry->model;
+    struct store_options options = {.create = true, .wait = retraining->occasion != OCCASION_ALL};
+    struct store *store = account_model_group(retraining->config, &options.group, failure)
+                              ? store_open(path, &options, failure)
+                              : NULL;
+    bool pinned = store != NULL && !retraining->force && folder_has(store->fd, STORE_PINNED);
+    json_auto_t *outcome = json_pack("{so}", "model", valid_string(path));
+    bool published =
+        store != NULL && !pinned && train_and_publish(retraining, store, outcome, failure);
+
+    store_close(&store);
+    if (pinned)
+        command_warn("%s is pinned by a rollback, so nothing was trained; "
+                     "`mailvane rollback --unpin` ends that",
+                     path);
+    json_object_set_new(outcome, "published", json_boolean(published));
+    if (!published)
+        json_object_set_new(outcome, "reason", valid_string(pinned ? "pinned" : failure->text));
+    if (retraining->json)
+        command_print_json(json_incref(outcome));
+    return published || pinned;
+}
