@@ -12,7 +12,7 @@ struct segmenter {
     size_t text_capacity;
     struct word *list;
     size_t list_capacity;
-    struct breaker breaker;
+    struct breakers breakers;
     struct words words;
 };
 
@@ -60,7 +60,7 @@ static bool cut_zone(struct segmenter *segmenter, struct word_list *list, enum w
                      size_t begin, size_t end)
 {
     list->zone = zone;
-    return scripts_cut(list, &segmenter->breaker, begin, end);
+    return scripts_cut(list, &segmenter->breakers, begin, end);
 }
 
 static bool cut_body(struct segmenter *segmenter, struct word_list *list, size_t begin, size_t end)
@@ -107,7 +107,8 @@ void segmenter_free(struct segmenter **segmenter)
 {
     if (!*segmenter)
         return;
-    breaker_close(&(*segmenter)->breaker);
+    breaker_close(&(*segmenter)->breakers.spaced);
+    breaker_close(&(*segmenter)->breakers.unspaced);
     free((*segmenter)->text);
     free((*segmenter)->list);
     free(*segmenter);

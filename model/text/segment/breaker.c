@@ -1,44 +1,42 @@
 #include "model/text/segment/breaker.h"
 
 #include <stdlib.h>
-#include <unicode/utf16.h>
-#include <unicode/utf8.h>
 
-bool breaker_start(struct breaker *breaker, const char *bytes, size_t length)
+bool breaker_reset(struct breaker *breaker, size_t length)
+{
+    if (length >= breaker->capacity) {
+        free(breaker->units);
+        breaker->units = malloc((length + 1) * sizeof(UChar));
+        breaker->capacity = breaker->units ? length + 1 : 0;
+    }
+    breaker->count = breaker->at = breaker->next_break = 0;
+    return breaker->units != NULL;
+}
+
+bool breaker_start(struct breaker *breaker)
 {
     UErrorCode status = U_ZERO_ERROR;
-    int32_t count = 0;
 
     if (!breaker->iterator)
         breaker->iterator = ubrk_open(UBRK_WORD, "", NULL, 0, &status);
-    if (length > breaker->capacity) {
-        free(breaker->units);
-        breaker->units = malloc(length * sizeof(UChar));
-        breaker->capacity = breaker->units ? length : 0;
-    }
-    if (U_FAILURE(status) || !breaker->units)
-        return false;
-
-    for (size_t at = 0; at < length;) {
-        UChar32 code;
-        U8_NEXT_UNSAFE(bytes, at, code);
-        /* Only some versions of ICU take '@' for a letter, as our rule for ASCII does. */
-        U16_APPEND_UNSAFE(breaker->units, count, code == '@' ? 'a' : code);
-    }
-    breaker->unit = 0;
-    ubrk_setText(breaker->iterator, breaker->units, count, &status);
+    if (U_SUCCESS(status))
+        ubrk_setText(breaker->iterator, breaker->units, breaker->count, &status);
     return U_SUCCESS(status);
 }
 
 size_t breaker_next(struct breaker *breaker)
 {
-    int32_t end = ubrk_next(breaker->iterator);
+    const UChar *units = breaker->units;
+    int32_t at = breaker->at;
     size_t length = 0;
 
-    for (; breaker->unit < end; breaker->unit++) {
-        UChar unit = breaker->units[breaker->unit];
-        length += U16_IS_SURROGATE(unit) ? 2 : U8_LENGTH(unit);
+    if (at == breaker->next_break) {
+        int32_t found = ubrk_next(breaker->iterator);
+        breaker->next_break = found == UBRK_DONE ? breaker->count : found;
     }
+    for (; at < breaker->next_break && units[at] != BREAKER_RUN_END; at++)
+        length += 1 + (units[at] >= 0x80) + (units[at] >= 0x800 && !U16_IS_SURROGATE(units[at]));
+    breaker->at = length > 0 ? at : at + 1;
     return length;
 }
 

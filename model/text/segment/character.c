@@ -15,11 +15,10 @@ const UNormalizer2 *character_normalizer(void)
     return U_SUCCESS(status) ? normalizer : NULL;
 }
 
-static bool is_unspaced(UChar32 code)
+static bool is_han_or_kana(UChar32 code)
 {
     return uscript_hasScript(code, USCRIPT_HAN) || uscript_hasScript(code, USCRIPT_HIRAGANA) ||
-           uscript_hasScript(code, USCRIPT_KATAKANA) ||
-           u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
+           uscript_hasScript(code, USCRIPT_KATAKANA);
 }
 
 static bool may_join(UChar32 code)
@@ -38,11 +37,13 @@ static enum character_class class_of(UChar32 code)
         return may_join(code) ? CLASS_JOINER : CLASS_MARK;
     if (!(category & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)))
         return CLASS_BLANK;
-    if (is_unspaced(code))
+    if (u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT)
         return CLASS_UNSPACED;
-    if (uscript_hasScript(code, USCRIPT_HANGUL))
-        return CLASS_HANGUL;
-    return category & U_GC_M_MASK ? CLASS_COMBINING : CLASS_LETTER;
+    if (category & U_GC_M_MASK)
+        return CLASS_COMBINING;
+    if (is_han_or_kana(code))
+        return CLASS_UNSPACED;
+    return uscript_hasScript(code, USCRIPT_HANGUL) ? CLASS_HANGUL : CLASS_LETTER;
 }
 
 /* Where we depart from NFKC_Casefold: the character that `code` becomes, or 0. */

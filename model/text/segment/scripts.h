@@ -8,7 +8,12 @@
 #include "model/text/segment/breaker.h"
 #include "model/text/segment/word_list.h"
 
+struct breakers {
+    struct breaker spaced;
+    struct breaker unspaced;
+};
+
 /* Adds the words and marks of list->text[begin, end). False when out of memory. */
-bool scripts_cut(struct word_list *list, struct breaker *breaker, size_t begin, size_t end);
+bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin, size_t end);
 
 #endif
