@@ -50,7 +50,8 @@ static enum character_class class_of(UChar32 code)
 static UChar own_folding(UChar32 code)
 {
     switch (code) {
-    case 0x02BC: /* apostrophes */
+    case 0x00B4: /* apostrophes, and what is typed for them */
+    case 0x02BC:
     case 0x2018:
     case 0x2019:
         return '\'';
