@@ -9,6 +9,7 @@
 enum {
     FOLDERS_SHOWN = 30,
     UNREADABLE_SHOWN = 10,
+    DESCRIPTION_LENGTH = 120,
 };
 
 struct row {
@@ -133,15 +134,36 @@ static void print_list(GTree *tree, const char *verb, int shown, FILE *out)
     }
 }
 
+static void append_skipped(GString *text, const struct row *row)
+{
+    for (GTreeNode *node = g_tree_node_first(row->skipped); node; node = g_tree_node_next(node)) {
+        g_string_append_printf(text, "%s%zu %s", text->len > 0 ? ", " : "",
+                               *(size_t *)g_tree_node_value(node),
+                               (const char *)g_tree_node_key(node));
+    }
+}
+
+char *tally_describe_skipped(const struct tally *tally)
+{
+    GString *text = g_string_new(NULL);
+    GTreeNode *node;
+
+    for (node = g_tree_node_first(tally->rows); node && text->len < DESCRIPTION_LENGTH;
+         node = g_tree_node_next(node))
+        append_skipped(text, g_tree_node_value(node));
+    for (node = g_tree_node_first(tally->folders); node && text->len < DESCRIPTION_LENGTH;
+         node = g_tree_node_next(node))
+        g_string_append_printf(text, "%s%s, %s", text->len > 0 ? "; " : "",
+                               (const char *)g_tree_node_key(node),
+                               (const char *)g_tree_node_value(node));
+    return g_string_free(text, text->len == 0);
+}
+
 static void add_table_row(struct table *table, const char *category, const struct row *row)
 {
     g_autoptr(GString) skipped = g_string_new(NULL);
 
-    for (GTreeNode *node = g_tree_node_first(row->skipped); node; node = g_tree_node_next(node)) {
-        g_string_append_printf(skipped, "%s%zu %s", skipped->len > 0 ? ", " : "",
-                               *(size_t *)g_tree_node_value(node),
-                               (const char *)g_tree_node_key(node));
-    }
+    append_skipped(skipped, row);
     table_add(table, "%s\t%zu\t%s", category[0] != '\0' ? category : "(no category)", row->read,
               skipped->str);
 }

@@ -23,6 +23,9 @@ void tally_unreadable(struct tally *tally, const char *category, const char *pat
 
 size_t tally_unreadable_count(const struct tally *tally);
 
+/* A short line on what was skipped, for the caller to g_free(); NULL if nothing was. */
+char *tally_describe_skipped(const struct tally *tally);
+
 /* A table of categories, then the skipped folders and the first few unreadable files. */
 void tally_print(const struct tally *tally, FILE *out);
 /* Only the unreadable files; nothing if there were none. */

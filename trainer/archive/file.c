@@ -1,0 +1,270 @@
+#include "trainer/archive/file.h"
+
+#include <string.h>
+
+#include "model/text/header.h"
+#include "trainer/archive/mbox.h"
+#include "trainer/archive/pack.h"
+
+enum {
+    SNIFF_LENGTH = 512
+};
+
+static const char *reason_to_skip(const struct file *file)
+{
+    const struct place *folder = file->folder;
+
+    if (folder->kind == PLACE_TMP)
+        return "in tmp/";
+    if (file->name[0] == '.' || folder->kind == PLACE_DOTTED)
+        return "index file";
+    if (place_holds_maildir_messages(folder)) {
+        const char *flags = name_maildir_flags(file->name);
+
+        return flags != NULL && strchr(flags, 'T') != NULL ? "trashed" : NULL;
+    }
+    if (name_is_removed(file->name))
+        return "trashed";
+    return name_is_index(file->name) ? "index file" : NULL;
+}
+
+/* Whether settings that skip a spool's folder, such as comp, ask for a newsgroup in it. */
+static bool may_be_wanted_article(const struct file *file)
+{
+    const struct place *folder = file->folder;
+    g_autofree char *category = NULL;
+    g_autofree char *reason = NULL;
+
+    if (folder->group != NULL && folder->depth > 1 && name_is_number(file->name))
+        category = category_for_name(folder->settings, folder->group, folder->role, &reason);
+    return category != NULL;
+}
+
+/* Whether the file, if it holds many messages, is a category of its own. */
+static bool may_be_category(const struct file *file)
+{
+    return file->folder->branches && !name_is_message(file->name) && !name_is_number(file->name);
+}
+
+bool file_is_wanted(struct reader *reader, const struct file *file)
+{
+    const char *reason = reason_to_skip(file);
+    struct place mailbox;
+    bool wanted;
+
+    if (reason != NULL)
+        return !reader_skip(reader, file->folder, reason);
+    if (!may_be_category(file))
+        return file->folder->skipped == NULL || may_be_wanted_article(file) ||
+               !reader_skip(reader, file->folder, NULL);
+    place_enter_mailbox(file->folder, file->name, false, &mailbox);
+    wanted = mailbox.skipped == NULL || !reader_skip(reader, &mailbox, NULL);
+    place_clear(&mailbox);
+    return wanted;
+}
+
+bool file_cannot_open(struct reader *reader, const struct file *file, int error)
+{
+    if (may_be_category(file) || name_is_mailbox(file->name))
+        return reader_fail_errno(reader, error);
+    return reader_skip_unreadable(reader, file->folder, strerror(error));
+}
+
+static bool refuse(struct reader *reader, const struct file *file, const struct input *input)
+{
+    if (file->expansion->exceeded)
+        return fail(reader->failure, EX_DATAERR,
+                    "refusing %s: it expands more than %d times, which is the limit for "
+                    "compressed files",
+                    reader->path->str, EXPANSION_RATIO_LIMIT);
+    return reader_fail(reader, file->layers > 0 ? EX_DATAERR : EX_IOERR, input->error);
+}
+
+static void feed_message(void *message, const char *bytes, size_t length)
+{
+    message_feed(message, bytes, length);
+}
+
+static void feed_nothing(void *context, const char *bytes, size_t length)
+{
+    (void)context;
+    (void)bytes;
+    (void)length;
+}
+
+/* printf() would cost a tenth as much as classifying the message. */
+static void append_number(GString *path, size_t number)
+{
+    char digits[24];
+    char *first = digits + sizeof(digits);
+
+    do
+        *--first = (char)('0' + number % 10);
+    while ((number /= 10) > 0);
+    *--first = ':';
+    g_string_append_len(path, first, digits + sizeof(digits) - first);
+}
+
+static bool read_mbox(struct reader *reader, const struct place *place, struct mbox *mbox)
+{
+    size_t path_length = reader->path->len;
+    bool ok = true;
+
+    for (size_t number = 1; ok && mbox_next(mbox); number++) {
+        if (mbox->deleted || (mbox->internal && number == 1)) {
+            mbox_read(mbox, feed_nothing, NULL);
+            reader_skip(reader, place, mbox->deleted ? "trashed" : "index file");
+            continue;
+        }
+        reader_begin_message(reader, place);
+        mbox_read(mbox, feed_message, reader->message);
+        if (mbox->input->error != NULL && mbox->input->length == 0)
+            break;
+        append_number(reader->path, number);
+        ok = reader_end_message(reader, place, (struct stored){.unread = mbox->unread});
+        g_string_truncate(reader->path, path_length);
+    }
+    return ok;
+}
+
+/* A numbered file may be an MH message with an envelope line, or a year's mailbox. */
+static bool read_mailbox(struct reader *reader, const struct file *file, struct mbox *mbox)
+{
+    struct place place;
+    bool ok;
+
+    if (name_is_number(file->name) && !file->is_argument) {
+        ok = read_mbox(reader, file->folder, mbox);
+    } else {
+        place_enter_mailbox(file->folder, file->name, file->is_argument, &place);
+        /* The name of a Takeout file, unlike its labels, may be one that the settings skip. */
+        if (place.skipped != NULL && !(file->is_argument && place.header != NULL))
+            ok = reader_skip(reader, &place, NULL);
+        else
+            ok = read_mbox(reader, &place, mbox);
+        place_clear(&place);
+    }
+    return ok && (mbox->input->error == NULL || refuse(reader, file, mbox->input));
+}
+
+static bool read_pack(struct reader *reader, const struct file *file, struct input *input)
+{
+    struct unpacker *unpacker = unpacker_new(input, file->expansion);
+    struct file inner = {.expansion = file->expansion, .layers = file->layers + 1, .packed = true};
+    struct place place;
+    bool ok;
+
+    place_enter_mailbox(file->folder, file->name, false, &place);
+    inner.folder = file->is_argument ? file->folder : &place;
+    ok = pack_read(reader, &inner, unpacker, !file->packed);
+    if (ok && unpacker_input(unpacker)->error != NULL)
+        ok = refuse(reader, &inner, unpacker_input(unpacker));
+    place_clear(&place);
+    unpacker_free(&unpacker);
+    return ok;
+}
+
+static bool is_binary(const struct input *input)
+{
+    size_t length = MIN(input->length, SNIFF_LENGTH);
+    const char *end = input->data + length;
+    struct header_field field;
+
+    if (memchr(input->data, '\0', length) == NULL)
+        return false;
+    if (length >= 2 &&
+        (memcmp(input->data, "\xff\xfe", 2) == 0 || memcmp(input->data, "\xfe\xff", 2) == 0))
+        return false;
+    return header_line_kind(header_block_start(input->data, end), end, &field) != HEADER_LINE_FIELD;
+}
+
+/* The reason why a file that is no mailbox is no message either, or NULL. */
+static const char *reason_to_skip_contents(const struct file *file, const struct input *input)
+{
+    if (input->length == 0 && (!file->is_argument || name_is_mailbox(file->name)))
+        return "empty";
+    if (file->is_argument)
+        return NULL;
+    /* Dovecot's list of folders has a name that a mailbox could have. */
+    if (strcmp(file->name, "subscriptions") == 0)
+        return "index file";
+    return is_binary(input) ? "not mail" : NULL;
+}
+
+static bool is_unread(const struct file *file)
+{
+    const char *flags;
+
+    if (!place_holds_maildir_messages(file->folder))
+        return false;
+    flags = name_maildir_flags(file->name);
+    return flags != NULL ? strchr(flags, 'S') == NULL : file->folder->kind == PLACE_NEW;
+}
+
+static bool read_message(struct reader *reader, const struct file *file, struct input *input)
+{
+    const char *reason = reason_to_skip_contents(file, input);
+    struct stored stored = {.unread = is_unread(file), .numbered = name_is_number(file->name)};
+    /* A server compresses whatever it is sent, so no Maildir message may stop the training. */
+    bool refuses_bomb =
+        file->folder->settings != NULL && !place_holds_maildir_messages(file->folder);
+
+    reader_begin_message(reader, file->folder);
+    while (reason == NULL && !message_is_full(reader->message) && input_fill(input, 1) > 0) {
+        message_feed(reader->message, input->data, input->length);
+        input_skip(input, input->length);
+    }
+    if (refuses_bomb && file->layers > 0)
+        input_skip_all(input);
+
+    if (file->expansion->exceeded && (refuses_bomb || file->packed))
+        return refuse(reader, file, input);
+    if (file->expansion->exceeded)
+        stored.notes = NOTE_INPUT_LIMIT;
+    else if (input->error != NULL &&
+             (file->is_argument || may_be_category(file) || name_is_mailbox(file->name)))
+        return refuse(reader, file, input);
+    else if (input->error != NULL)
+        return reader_skip_unreadable(reader, file->folder, input->error);
+    if (reason != NULL)
+        return reader_skip(reader, file->folder, reason);
+    return reader_end_message(reader, file->folder, stored);
+}
+
+static bool read_compressed(struct reader *reader, const struct file *file, struct input *input)
+{
+    struct unpacker *unpacker = unpacker_new(input, file->expansion);
+    struct file inner = *file;
+    struct pack_member member;
+    bool ok;
+
+    inner.layers++;
+    unpacker_next(unpacker, &member);
+    ok = file_read(reader, &inner, unpacker_input(unpacker));
+    unpacker_free(&unpacker);
+    return ok;
+}
+
+bool file_read(struct reader *reader, const struct file *file, struct input *input)
+{
+    bool single = place_holds_maildir_messages(file->folder) || name_is_message(file->name);
+    enum wrapping wrapping = unpack_wrapping(input);
+    struct expansion expansion = {.file = input};
+    struct file counted = *file;
+    struct mbox mbox;
+
+    if (counted.expansion == NULL)
+        counted.expansion = &expansion;
+    if (wrapping != WRAPPING_NONE && file->layers == WRAPPING_LIMIT)
+        return fail(reader->failure, EX_DATAERR,
+                    "refusing %s: it is compressed or packed more than %d times over, which is the "
+                    "limit",
+                    reader->path->str, WRAPPING_LIMIT);
+    if (wrapping == WRAPPING_COMPRESSED)
+        return read_compressed(reader, &counted, input);
+    if (wrapping == WRAPPING_PACK && !single)
+        return read_pack(reader, &counted, input);
+    if (!single && mbox_open(&mbox, input))
+        return read_mailbox(reader, &counted, &mbox);
+    return read_message(reader, &counted, input);
+}

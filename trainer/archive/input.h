@@ -1,0 +1,55 @@
+/* A window that slides over a stream of bytes: a file, a pipe or what a decompressor gives. */
+#ifndef TRAINER_ARCHIVE_INPUT_H
+#define TRAINER_ARCHIVE_INPUT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+
+struct input;
+
+/* Gives at most `size` bytes; 0 at the end, or after input_fail(). */
+typedef size_t input_source(struct input *input, char *bytes_r, size_t size);
+
+struct input {
+    const char *data; /* the window; filling may move it */
+    size_t length;
+    uint64_t offset; /* of the window in the stream */
+    bool ended;      /* nothing follows the window */
+    char *error;     /* why it ended early, or NULL */
+
+    input_source *source;
+    void *context;
+    int fd;
+    off_t size; /* of a regular file; otherwise -1 */
+    char *buffer;
+    size_t capacity;
+};
+
+void input_init(struct input *input, input_source *source, void *context);
+
+/*
+ * A regular file is read from its start, up to the size in `status`, and any number of inputs may
+ * share it. With a NULL status, `fd` is read as a pipe is. The caller closes it.
+ */
+void input_init_file(struct input *input, int fd, const struct stat *status);
+
+/* Reads until the window holds `wanted` bytes or the stream ends. Returns the window's length. */
+size_t input_fill(struct input *input, size_t wanted);
+
+static inline void input_skip(struct input *input, size_t length)
+{
+    input->data += length;
+    input->length -= length;
+    input->offset += length;
+}
+
+void input_skip_all(struct input *input);
+
+/* Keeps a copy of the first error, and returns 0. */
+size_t input_fail(struct input *input, const char *error);
+
+void input_clear(struct input *input);
+
+#endif

@@ -1,0 +1,147 @@
+#include "trainer/archive/place.h"
+
+#include <string.h>
+
+#define TAKEOUT_MAILBOX "All mail Including Spam and Trash"
+
+static void settle_category(struct place *place)
+{
+    if (place->settings == NULL || place->name == NULL)
+        return;
+    if (place->settings->header == NULL || place->given)
+        place->category =
+            category_for_name(place->settings, place->name, place->role, &place->skipped);
+    else if (place->role == ROLE_DISCARD)
+        place->skipped = g_strdup("not a topic");
+}
+
+void place_init(struct place *place, const struct category_settings *settings, const char *name)
+{
+    *place = (struct place){.settings = settings, .name = g_strdup(name), .given = name != NULL};
+    if (settings != NULL && name == NULL) {
+        place->branches = true;
+        place->header = settings->header;
+    }
+    settle_category(place);
+}
+
+static void inherit(const struct place *parent, struct place *place_r)
+{
+    *place_r = *parent;
+    place_r->depth++;
+    place_r->branches = false;
+    place_r->name = g_strdup(parent->name);
+    place_r->group = place_r->category = place_r->skipped = NULL;
+}
+
+/* `own` says that the child is a category of its own, rather than a part of its parent's. */
+static void descend(struct place *place, const char *raw_name, const char *separator, bool own)
+{
+    g_autofree char *child = name_decode(raw_name);
+    enum folder_role role = name_role(child);
+
+    if (place->name == NULL || (own && place->role == ROLE_INBOX)) {
+        g_free(place->name);
+        place->name = g_steal_pointer(&child);
+        place->role = role;
+    } else if (own || role >= ROLE_ASIDE) {
+        g_autofree char *parent = place->name;
+
+        place->name = g_strconcat(parent, separator, child, NULL);
+        if (role >= ROLE_ASIDE)
+            place->role = MAX(place->role, role);
+    }
+}
+
+static void enter_dotted(const struct place *parent, const char *name, struct place *place)
+{
+    g_auto(GStrv) levels = g_strsplit(name + 1, ".", -1);
+
+    place->kind = PLACE_DOTTED;
+    for (char **level = levels; *level != NULL; level++)
+        descend(place, *level, ".", parent->branches);
+}
+
+static void enter_plain(const struct place *parent, const char *name, bool in_maildir,
+                        struct place *place)
+{
+    g_autofree char *stem = name_stem(name);
+    bool own = parent->branches || (!parent->given && (in_maildir || parent->role == ROLE_INBOX));
+
+    descend(place, stem, "/", own);
+    place->branches = own && g_str_has_suffix(name, ".sbd");
+    if (parent->name == NULL)
+        place->group = g_strdup(name);
+    else if (parent->group != NULL)
+        place->group = g_strconcat(parent->group, ".", name, NULL);
+}
+
+static bool may_have_subfolders(const struct place *place)
+{
+    return place->kind == PLACE_PLAIN || place->kind == PLACE_DOTTED;
+}
+
+static enum place_kind folder_kind(const struct place *parent, const char *name, bool in_maildir)
+{
+    if (!may_have_subfolders(parent) || name_is_index(name))
+        return PLACE_IGNORED;
+    if (strcmp(name, "tmp") == 0)
+        return PLACE_TMP;
+    if (strcmp(name, "cur") == 0)
+        return PLACE_CUR;
+    if (strcmp(name, "new") == 0 && (in_maildir || parent->kind == PLACE_DOTTED))
+        return PLACE_NEW;
+    if (parent->kind == PLACE_DOTTED)
+        return PLACE_IGNORED;
+    return name[0] == '.' ? PLACE_DOTTED : PLACE_PLAIN;
+}
+
+void place_enter_folder(const struct place *parent, const char *name, bool in_maildir,
+                        struct place *place_r)
+{
+    inherit(parent, place_r);
+    place_r->kind = folder_kind(parent, name, in_maildir);
+    if (place_r->settings == NULL)
+        return;
+    if (place_r->kind == PLACE_DOTTED)
+        enter_dotted(parent, name, place_r);
+    else if (place_r->kind == PLACE_PLAIN)
+        enter_plain(parent, name, in_maildir, place_r);
+    else if (place_holds_maildir_messages(place_r) && place_r->name == NULL)
+        descend(place_r, "INBOX", "", true);
+    settle_category(place_r);
+}
+
+void place_enter_mailbox(const struct place *parent, const char *name, bool is_archive,
+                         struct place *place_r)
+{
+    g_autofree char *stem = name_stem(name);
+    bool takeout = g_ascii_strcasecmp(stem, TAKEOUT_MAILBOX) == 0;
+
+    inherit(parent, place_r);
+    if (place_r->settings == NULL)
+        return;
+    if (!parent->given && place_r->header == NULL && (takeout || is_archive))
+        place_r->header = GMAIL_LABELS;
+    if (takeout && !parent->given)
+        g_clear_pointer(&place_r->name, g_free);
+    else if (!is_archive)
+        descend(place_r, stem, "/", parent->branches);
+    else if (!parent->given)
+        place_r->name = name_decode(stem);
+    settle_category(place_r);
+}
+
+bool place_is_worth_listing(const struct place *place)
+{
+    /* Settings may name a category below a folder that is itself skipped. */
+    return place->kind != PLACE_IGNORED && (place->skipped == NULL || place->kind == PLACE_PLAIN);
+}
+
+void place_clear(struct place *place)
+{
+    g_clear_pointer(&place->name, g_free);
+    g_clear_pointer(&place->group, g_free);
+    g_clear_pointer(&place->category, g_free);
+    g_clear_pointer(&place->skipped, g_free);
+}

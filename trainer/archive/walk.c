@@ -1,0 +1,273 @@
+#include "trainer/archive/walk.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "trainer/archive/file.h"
+#include "trainer/archive/links.h"
+
+struct folder {
+    struct reader *reader;
+    const struct place *place;
+    const struct boundary *boundary;
+    int fd;
+    bool is_maildir;
+    GHashTable *vanished; /* in cur/ and new/: the Maildir's messages that have been renamed */
+};
+
+struct entry {
+    unsigned char type; /* as in struct dirent */
+    char name[];
+};
+
+static bool walk(struct folder *folder);
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp((*(struct entry *const *)a)->name, (*(struct entry *const *)b)->name);
+}
+
+static struct entry *entry_new(int folder, const struct dirent *found)
+{
+    size_t size = strlen(found->d_name) + 1;
+    struct entry *entry = g_malloc(sizeof(*entry) + size);
+    struct stat status;
+
+    memcpy(entry->name, found->d_name, size);
+    entry->type = found->d_type;
+    if (entry->type == DT_UNKNOWN)
+        entry->type = fstatat(folder, entry->name, &status, AT_SYMLINK_NOFOLLOW) == 0
+                          ? IFTODT(status.st_mode)
+                          : DT_REG;
+    return entry;
+}
+
+/* Returns NULL with errno set. Opening "." also shows that the folder can be searched. */
+static GPtrArray *list_folder(int fd)
+{
+    int copy = openat(fd, ".", OPEN_WITHOUT_WAITING);
+    DIR *stream = copy >= 0 ? fdopendir(copy) : NULL;
+    GPtrArray *entries;
+    const struct dirent *found;
+    int error;
+
+    if (stream == NULL)
+        return NULL;
+    entries = g_ptr_array_new_with_free_func(g_free);
+    while (errno = 0, (found = readdir(stream)) != NULL) {
+        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0)
+            g_ptr_array_add(entries, entry_new(fd, found));
+    }
+    error = errno;
+    closedir(stream);
+    g_ptr_array_sort(entries, compare_entries);
+    if (error != 0)
+        g_clear_pointer(&entries, g_ptr_array_unref);
+    errno = error;
+    return entries;
+}
+
+/* The part of a Maildir message's name that stays when its flags change. */
+static char *unique_name(const char *name)
+{
+    const char *flags = name_maildir_flags(name);
+
+    return g_strndup(name, flags != NULL ? (size_t)(flags - name) - strlen(":2,") : strlen(name));
+}
+
+static bool skip_path(const struct folder *folder, const char *reason)
+{
+    tally_skip_folder(folder->reader->request->tally, folder->reader->path->str, reason);
+    return true;
+}
+
+static bool cannot_open_file(const struct folder *folder, const struct file *file, int error)
+{
+    if (error == ENOENT && folder->vanished != NULL) {
+        g_hash_table_add(folder->vanished, unique_name(file->name));
+        return true;
+    }
+    if (error == ENOENT || error == ELOOP)
+        return reader_skip(folder->reader, folder->place, "gone");
+    return file_cannot_open(folder->reader, file, error);
+}
+
+static bool cannot_open_folder(const struct folder *folder, const struct place *place, int error)
+{
+    if (place->skipped != NULL)
+        return reader_skip(folder->reader, place, NULL);
+    if (place->kind == PLACE_TMP)
+        return true;
+    if (error == ENOENT || error == ENOTDIR || error == ELOOP)
+        return skip_path(folder, "it moved while it was being read");
+    return reader_fail_errno(folder->reader, error);
+}
+
+/* This and visit_folder() open `name` unless `linked` is open already. They close either. */
+static bool visit_file(const struct folder *folder, const char *name, int linked)
+{
+    struct file file = {.folder = folder->place, .name = name};
+    struct input input;
+    struct stat status;
+    int fd = linked;
+    bool ok;
+
+    if (!file_is_wanted(folder->reader, &file)) {
+        ok = true;
+    } else if ((fd < 0 && (fd = openat(folder->fd, name, OPEN_WITHOUT_WAITING | O_NOFOLLOW)) < 0) ||
+               fstat(fd, &status) != 0) {
+        ok = cannot_open_file(folder, &file, errno);
+    } else if (!S_ISREG(status.st_mode)) {
+        ok = reader_skip(folder->reader, folder->place, "special file");
+    } else {
+        input_init_file(&input, fd, &status);
+        ok = file_read(folder->reader, &file, &input);
+        input_clear(&input);
+    }
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+static bool visit_folder(const struct folder *parent, const char *name, int linked,
+                         GHashTable *vanished)
+{
+    g_autofree char *path = g_strdup(parent->reader->path->str);
+    struct boundary linked_boundary = {linked, path};
+    struct place place;
+    struct folder folder = {
+        .reader = parent->reader,
+        .place = &place,
+        .boundary = linked >= 0 ? &linked_boundary : parent->boundary,
+        .fd = linked,
+    };
+    bool ok;
+
+    place_enter_folder(parent->place, name, parent->is_maildir, &place);
+    if (place_holds_maildir_messages(&place))
+        folder.vanished = vanished;
+    if (!place_is_worth_listing(&place))
+        ok = place.skipped == NULL || reader_skip(parent->reader, &place, NULL);
+    else if (place.depth > FOLDER_DEPTH_LIMIT)
+        ok = reader_fail_too_deep(parent->reader);
+    else if (linked < 0 &&
+             (folder.fd =
+                  openat(parent->fd, name, OPEN_WITHOUT_WAITING | O_NOFOLLOW | O_DIRECTORY)) < 0)
+        ok = cannot_open_folder(parent, &place, errno);
+    else
+        ok = walk(&folder);
+    if (folder.fd >= 0)
+        close(folder.fd);
+    place_clear(&place);
+    return ok;
+}
+
+static bool is_same_file(int fd, const struct stat *status)
+{
+    struct stat own;
+
+    return fstat(fd, &own) == 0 && own.st_dev == status->st_dev && own.st_ino == status->st_ino;
+}
+
+/* A link to a folder inside is not followed: that folder is read where it stands. */
+static bool visit_link(const struct folder *folder, const char *name)
+{
+    bool top = folder->place->depth == 0 && !folder->place->given;
+    int fd = top ? link_open_trusted(folder->fd, name)
+                 : link_open_inside(folder->boundary, folder->reader->path->str);
+    struct stat status;
+
+    if (fd < 0 && folder->place->skipped != NULL)
+        return reader_skip(folder->reader, folder->place, NULL);
+    if (fd < 0 && errno == EXDEV)
+        return skip_path(folder, top ? "a link to another user's files"
+                                     : "a link that leads out of the archive");
+    if (fd < 0 && (errno == ENOENT || errno == ELOOP || errno == ENOTDIR))
+        return skip_path(folder, "a broken link");
+    if (fd < 0)
+        return file_cannot_open(folder->reader,
+                                &(struct file){.folder = folder->place, .name = name}, errno);
+    if (fstat(fd, &status) != 0 || !S_ISDIR(status.st_mode))
+        return visit_file(folder, name, fd);
+    if (top && !is_same_file(folder->fd, &status))
+        return visit_folder(folder, name, fd, NULL);
+    close(fd);
+    return skip_path(folder, "a link to another of the archive's folders");
+}
+
+static bool visit(const struct folder *folder, const struct entry *entry, GHashTable *vanished)
+{
+    size_t path_length = reader_push_path(folder->reader, entry->name);
+    bool ok;
+
+    if (entry->type == DT_REG)
+        ok = visit_file(folder, entry->name, -1);
+    else if (entry->type == DT_DIR)
+        ok = visit_folder(folder, entry->name, -1, vanished);
+    else if (entry->type == DT_LNK)
+        ok = visit_link(folder, entry->name);
+    else
+        ok = reader_skip(folder->reader, folder->place, "special file");
+    g_string_truncate(folder->reader->path, path_length);
+    return ok;
+}
+
+/* A message that is read or flagged gets a new name in cur/, so look there once more. */
+static bool find_renamed(const struct folder *maildir, GHashTable *vanished)
+{
+    struct folder cur = {.reader = maildir->reader, .boundary = maildir->boundary};
+    size_t path_length = reader_push_path(cur.reader, "cur");
+    g_autoptr(GPtrArray) entries = NULL;
+    struct place place;
+    bool ok = true;
+
+    place_enter_folder(maildir->place, "cur", true, &place);
+    cur.place = &place;
+    cur.fd = openat(maildir->fd, "cur", OPEN_WITHOUT_WAITING | O_NOFOLLOW | O_DIRECTORY);
+    if (cur.fd >= 0)
+        entries = list_folder(cur.fd);
+    for (size_t i = 0; ok && entries != NULL && i < entries->len; i++) {
+        const struct entry *entry = entries->pdata[i];
+        g_autofree char *unique = unique_name(entry->name);
+
+        if (g_hash_table_remove(vanished, unique))
+            ok = visit(&cur, entry, NULL);
+    }
+    for (size_t left = g_hash_table_size(vanished); left > 0; left--)
+        reader_skip(cur.reader, &place, "gone");
+    if (cur.fd >= 0)
+        close(cur.fd);
+    place_clear(&place);
+    g_string_truncate(cur.reader->path, path_length);
+    return ok;
+}
+
+static bool walk(struct folder *folder)
+{
+    g_autoptr(GHashTable) vanished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) entries = list_folder(folder->fd);
+
+    if (entries == NULL)
+        return cannot_open_folder(folder, folder->place, errno);
+    for (size_t i = 0; i < entries->len; i++) {
+        const struct entry *entry = entries->pdata[i];
+
+        folder->is_maildir |= entry->type == DT_DIR && strcmp(entry->name, "cur") == 0;
+    }
+    for (size_t i = 0; i < entries->len; i++) {
+        if (!visit(folder, entries->pdata[i], vanished))
+            return false;
+    }
+    return g_hash_table_size(vanished) == 0 || find_renamed(folder, vanished);
+}
+
+bool walk_folder(struct reader *reader, const struct place *top, int fd)
+{
+    g_autofree char *path = g_strdup(reader->path->str);
+    struct boundary boundary = {fd, path};
+    struct folder folder = {.reader = reader, .place = top, .boundary = &boundary, .fd = fd};
+
+    return walk(&folder);
+}

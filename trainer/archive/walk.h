@@ -1,0 +1,10 @@
+/* Walks a folder on disk, in the byte order of names. */
+#ifndef TRAINER_ARCHIVE_WALK_H
+#define TRAINER_ARCHIVE_WALK_H
+
+#include "trainer/archive/reader.h"
+
+/* reader->path names the folder, which the caller closes. */
+bool walk_folder(struct reader *reader, const struct place *top, int fd);
+
+#endif
