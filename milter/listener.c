@@ -1,0 +1,116 @@
+#include "milter/listener.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "milter/libmilter.h"
+
+static struct stat our_socket;
+
+static bool listen_on(char *connection)
+{
+    return smfi_setconn(connection) == MI_SUCCESS && smfi_opensocket(false) == MI_SUCCESS;
+}
+
+static bool remove_stale(const union socket_address *address, struct failure *failure)
+{
+    const char *path = address->local.sun_path;
+    struct stat status;
+    int error;
+
+    if (lstat(path, &status) != 0)
+        return true;
+    if (!S_ISSOCK(status.st_mode))
+        return fail(failure, EX_CANTCREAT, "%s exists and is not a socket", path);
+    error = endpoint_probe(address, sizeof(address->local));
+    if (error == 0 || error == EAGAIN)
+        return fail(failure, EX_UNAVAILABLE, "another program is listening on %s", path);
+    if (error != ECONNREFUSED)
+        return fail(failure, EX_UNAVAILABLE, "cannot tell whether %s is in use: %s", path,
+                    strerror(error));
+    return unlink(path) == 0 || fail(failure, EX_CANTCREAT, "cannot remove the stale socket %s: %s",
+                                     path, strerror(errno));
+}
+
+/* A folder under /run is gone after each boot. The socket's own mode decides who may connect. */
+static bool make_folder(const char *path, const struct socket_access *access,
+                        struct failure *failure)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    if (mkdir(folder, 0755) == 0 ? lchown(folder, access->owner, access->group) == 0
+                                 : errno == EEXIST)
+        return true;
+    return fail(failure, EX_CANTCREAT, "cannot make the socket's folder %s: %s", folder,
+                strerror(errno));
+}
+
+static bool open_unix(const union socket_address *address, const struct socket_access *access,
+                      struct failure *failure)
+{
+    const char *path = address->local.sun_path;
+    g_autofree char *connection = g_strconcat("unix:", path, NULL);
+    mode_t usual_mask;
+    bool listening;
+
+    if (!make_folder(path, access, failure) || !remove_stale(address, failure))
+        return false;
+    /* chmod() afterwards would follow a link that the folder's owner had put there. */
+    usual_mask = umask(~access->mode & 0777);
+    listening = listen_on(connection);
+    umask(usual_mask);
+    if (!listening || lstat(path, &our_socket) != 0)
+        return fail(failure, EX_CANTCREAT, "cannot listen on %s: %s", path, strerror(errno));
+    if (lchown(path, access->owner, access->group) == 0)
+        return true;
+    fail(failure, EX_NOPERM, "cannot set the group of %s: %s; start as root or join that group",
+         path, strerror(errno));
+    unlink(path);
+    return false;
+}
+
+static bool open_tcp(const struct endpoint *endpoint, const union socket_address *address,
+                     socklen_t length, struct failure *failure)
+{
+    g_autofree char *connection = NULL;
+    char host[NI_MAXHOST] = "";
+    const int on = 1;
+    /* libmilter hides its descriptor, but the kernel always hands out the lowest free one. */
+    int fd = dup(STDERR_FILENO);
+
+    close(fd);
+    getnameinfo(&address->any, length, host, sizeof(host), NULL, 0, NI_NUMERICHOST);
+    connection = g_strdup_printf("%s:%s@[%s]", address->any.sa_family == AF_INET ? "inet" : "inet6",
+                                 endpoint->port, host);
+    /* Each edit is a write of its own, and with Nagle's algorithm the second would wait 40 ms. */
+    if (listen_on(connection) && setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)) == 0)
+        return true;
+    return fail(failure, EX_UNAVAILABLE, "cannot listen on port %s of %s: %s", endpoint->port, host,
+                strerror(errno));
+}
+
+bool listener_open(const struct endpoint *endpoint, const struct socket_access *access,
+                   struct failure *failure)
+{
+    union socket_address address;
+    socklen_t length = endpoint_resolve(endpoint, &address, failure);
+
+    if (length == 0)
+        return false;
+    return endpoint->tcp ? open_tcp(endpoint, &address, length, failure)
+                         : open_unix(&address, access, failure);
+}
+
+void listener_remove(const struct endpoint *endpoint)
+{
+    struct stat status;
+
+    if (!endpoint->tcp && lstat(endpoint->path, &status) == 0 &&
+        status.st_dev == our_socket.st_dev && status.st_ino == our_socket.st_ino)
+        unlink(endpoint->path);
+}

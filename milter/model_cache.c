@@ -1,0 +1,289 @@
+#include "milter/model_cache.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "milter/log.h"
+#include "milter/metrics.h"
+#include "milter/stamp.h"
+
+enum {
+    /* Some cures, such as chmod or the end of `rsync --inplace`, leave the stamp as it was. */
+    RETRY_SECONDS = 5,
+    /* How long a message waits for another thread's load before it goes on untagged. */
+    PATIENCE_SECONDS = 10,
+};
+
+/* Slots are never freed or unlinked, so the list can be walked with the lock dropped between. */
+struct slot {
+    struct slot *next;
+    guint hash;
+    bool configured;
+    bool pinned;
+    bool loading;
+    struct held_model *held;
+    uint64_t last_used;
+    time_t trained;     /* of the held model */
+    struct stamp stamp; /* at the last attempt */
+    gint64 retry_time;  /* 0 unless that attempt failed */
+    guint complaint;    /* a hash of the failure that was logged last */
+    char folder[];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t load_ended = PTHREAD_COND_INITIALIZER;
+static struct slot *slots;
+static uint64_t uses;
+static uint64_t memory_cap;
+static enum method method;
+
+/* Every static function here is entered and left with the lock held. */
+
+static struct slot *find_slot(const char *folder)
+{
+    guint hash = g_str_hash(folder);
+    struct slot *slot;
+
+    for (slot = slots; slot != NULL; slot = slot->next) {
+        if (slot->hash == hash && strcmp(slot->folder, folder) == 0)
+            return slot;
+    }
+    slot = calloc(1, sizeof(*slot) + strlen(folder) + 1);
+    if (slot == NULL)
+        return NULL;
+    memcpy(slot->folder, folder, strlen(folder) + 1);
+    slot->hash = hash;
+    slot->configured = true;
+    slot->next = slots;
+    slots = slot;
+    return slot;
+}
+
+static void replace_model(struct slot *slot, struct held_model *held)
+{
+    struct held_model *old = slot->held;
+
+    slot->held = held;
+    pthread_mutex_unlock(&lock);
+    model_cache_release(&old);
+    pthread_mutex_lock(&lock);
+}
+
+static void unload(struct slot *slot)
+{
+    slot->retry_time = 0;
+    slot->complaint = 0;
+    replace_model(slot, NULL);
+}
+
+/* The model to drop, if the cap is passed and any can go. */
+static struct slot *find_victim(const struct slot *spared)
+{
+    struct slot *victim = NULL;
+    uint64_t total = 0;
+
+    for (struct slot *slot = slots; slot != NULL; slot = slot->next) {
+        if (slot->held == NULL)
+            continue;
+        total += model_size(slot->held->model);
+        if (slot != spared && !slot->pinned && !slot->loading &&
+            (victim == NULL || slot->last_used < victim->last_used))
+            victim = slot;
+    }
+    return total > memory_cap ? victim : NULL;
+}
+
+static void complain(struct slot *slot, const struct failure *failure)
+{
+    guint complaint = g_str_hash(failure->text);
+
+    slot->retry_time = g_get_monotonic_time() + RETRY_SECONDS * G_TIME_SPAN_SECOND;
+    if (complaint == slot->complaint)
+        return;
+    slot->complaint = complaint;
+    if (slot->held != NULL)
+        log_warning("%s; keeping model %s", failure->text, model_id(slot->held->model));
+    else
+        log_warning("%s; its mail passes untagged for now", failure->text);
+    if (slot->held != NULL || failure->status != EX_NOINPUT)
+        metrics_count(EVENT_MODEL_ERROR, 1);
+}
+
+/* Drops the lock while it reads. */
+static struct held_model *read_model(struct slot *slot, struct failure *failure)
+{
+    struct held_model *held = calloc(1, sizeof(*held));
+    struct stamp before;
+    struct stamp opened = {0};
+
+    if (held == NULL) {
+        fail_no_memory(failure);
+        return NULL;
+    }
+    held->method = method;
+    held->references = 1;
+    pthread_mutex_unlock(&lock);
+    before = stamp_take(slot->folder);
+    held->model = model_open(slot->folder, held->method, MODEL_COPIED, failure);
+    if (held->model != NULL)
+        opened = stamp_take(model_version_path(held->model));
+    pthread_mutex_lock(&lock);
+
+    slot->stamp = before;
+    if (held->model == NULL) {
+        free(held);
+        return NULL;
+    }
+    slot->trained = opened.modified;
+    return held;
+}
+
+static void load(struct slot *slot)
+{
+    struct failure failure;
+    struct held_model *held;
+    struct slot *victim;
+
+    if (slot->loading)
+        return;
+    slot->loading = true;
+    held = read_model(slot, &failure);
+    if (held == NULL) {
+        complain(slot, &failure);
+    } else {
+        slot->retry_time = 0;
+        slot->complaint = 0;
+        log_info("loaded model %s from %s", model_id(held->model), slot->folder);
+        metrics_count(EVENT_MODEL_LOAD, 1);
+        replace_model(slot, held);
+        while ((victim = find_victim(slot)) != NULL)
+            unload(victim);
+    }
+    slot->loading = false;
+    pthread_cond_broadcast(&load_ended);
+}
+
+/* A loop, since the cap may drop the model again before a waiting thread has woken. */
+static void wait_for_load(struct slot *slot)
+{
+    struct timespec deadline;
+
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    while (slot->held == NULL && slot->retry_time == 0) {
+        if (!slot->loading)
+            load(slot);
+        else if (pthread_cond_timedwait(&load_ended, &lock, &deadline) != 0)
+            break;
+    }
+}
+
+static bool is_in_use(const struct slot *slot)
+{
+    return slot->held != NULL || slot->retry_time != 0;
+}
+
+static bool is_due(struct slot *slot)
+{
+    struct stamp stamp;
+
+    if (!is_in_use(slot))
+        return false;
+    if (slot->retry_time != 0 && g_get_monotonic_time() >= slot->retry_time)
+        return true;
+    pthread_mutex_unlock(&lock);
+    stamp = stamp_take(slot->folder);
+    pthread_mutex_lock(&lock);
+    return is_in_use(slot) && !stamp_equal(&stamp, &slot->stamp);
+}
+
+struct held_model *model_cache_get(const char *folder)
+{
+    struct held_model *held = NULL;
+    struct slot *slot;
+
+    pthread_mutex_lock(&lock);
+    slot = find_slot(folder);
+    if (slot != NULL) {
+        slot->last_used = ++uses;
+        if (slot->held == NULL)
+            wait_for_load(slot);
+        held = slot->held;
+    }
+    if (held != NULL)
+        held->references++;
+    pthread_mutex_unlock(&lock);
+    return held;
+}
+
+void model_cache_release(struct held_model **held)
+{
+    if (*held != NULL && --(*held)->references == 0) {
+        model_free(&(*held)->model);
+        free(*held);
+    }
+    *held = NULL;
+}
+
+void model_cache_configure(const struct config *config)
+{
+    g_autoptr(GPtrArray) entries = config_all_models(config);
+
+    pthread_mutex_lock(&lock);
+    memory_cap = config->milter.model_memory;
+    method = config->verdict.method;
+    for (struct slot *slot = slots; slot != NULL; slot = slot->next)
+        slot->configured = slot->pinned = false;
+    for (guint i = 0; i < entries->len; i++) {
+        const struct model_entry *entry = entries->pdata[i];
+        struct slot *slot = find_slot(entry->model);
+
+        if (slot != NULL) {
+            slot->configured = true;
+            slot->pinned = g_strcmp0(entry->model, config->model) == 0;
+        }
+    }
+    for (struct slot *slot = slots; slot != NULL; slot = slot->next) {
+        slot->complaint = 0;
+        if (!slot->configured)
+            unload(slot);
+        else if (slot->pinned || is_in_use(slot))
+            load(slot);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void model_cache_refresh(void)
+{
+    pthread_mutex_lock(&lock);
+    for (struct slot *slot = slots; slot != NULL; slot = slot->next) {
+        if (is_due(slot))
+            load(slot);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+GArray *model_cache_list(void)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(struct model_state));
+
+    pthread_mutex_lock(&lock);
+    for (const struct slot *slot = slots; slot != NULL; slot = slot->next) {
+        struct model_state state = {.folder = slot->folder, .trained = slot->trained};
+
+        if (slot->held != NULL)
+            state.size = model_size(slot->held->model);
+        if (slot->configured || slot->held != NULL)
+            g_array_append_val(list, state);
+    }
+    pthread_mutex_unlock(&lock);
+
+    for (guint i = 0; i < list->len; i++) {
+        struct model_state *state = &g_array_index(list, struct model_state, i);
+
+        if (state->size == 0)
+            state->trained = stamp_take(state->folder).modified;
+    }
+    return list;
+}

@@ -1,0 +1,43 @@
+/*
+ * The models in memory, by folder. Each is loaded on first use, replaced when a new version is
+ * published, and dropped, least recently used first, to stay under the memory cap. No file is read
+ * with the cache locked, so a load delays only the messages that need that very model.
+ */
+#ifndef MILTER_MODEL_CACHE_H
+#define MILTER_MODEL_CACHE_H
+
+#include <stdatomic.h>
+#include <time.h>
+
+#include "config/config.h"
+#include "model/model.h"
+
+/* Lasts until it is released, whatever the cache does meanwhile. */
+struct held_model {
+    struct model *model;
+    enum method method; /* that it was opened for */
+    atomic_uint references;
+};
+
+/* For any thread. Returns NULL if the folder has no usable model; the reason has been logged. */
+struct held_model *model_cache_get(const char *folder);
+void model_cache_release(struct held_model **held);
+
+/* The rest is for the main thread. */
+
+/* Reads afresh the default model, which is never dropped, and the others that are in use. */
+void model_cache_configure(const struct config *config);
+
+/* Takes up whatever has been published since the last call. */
+void model_cache_refresh(void);
+
+struct model_state {
+    const char *folder;
+    time_t trained; /* the loaded version, or else the published one; 0 if there is neither */
+    size_t size;    /* 0 if it is not loaded */
+};
+
+/* A new array of struct model_state, one for each configured model. */
+GArray *model_cache_list(void);
+
+#endif

@@ -1,0 +1,191 @@
+#include "milter/server.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "milter/callbacks.h"
+#include "milter/drain.h"
+#include "milter/libmilter.h"
+#include "milter/live_config.h"
+#include "milter/log.h"
+#include "milter/metrics.h"
+#include "milter/metrics_file.h"
+#include "milter/model_cache.h"
+#include "milter/service.h"
+
+enum {
+    WATCH_NANOSECONDS = 250 * 1000 * 1000,
+    METRICS_SECONDS = 5,
+};
+
+struct server {
+    const struct options *options;
+    const struct config *config; /* the live one */
+    struct endpoint endpoint;
+    sigset_t stop_signals;
+    sigset_t all_signals;
+    gint64 metrics_due;
+};
+
+static atomic_bool libmilter_ended;
+
+/* Before any thread exists, so that they all inherit the mask. */
+static void block_signals(struct server *server)
+{
+    sigemptyset(&server->stop_signals);
+    sigaddset(&server->stop_signals, SIGTERM);
+    sigaddset(&server->stop_signals, SIGINT);
+    server->all_signals = server->stop_signals;
+    sigaddset(&server->all_signals, SIGUSR1);
+    sigaddset(&server->all_signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &server->all_signals, NULL);
+}
+
+static void *run_libmilter(void *unused)
+{
+    smfi_main();
+    libmilter_ended = true;
+    return unused;
+}
+
+static void write_metrics(struct server *server)
+{
+    metrics_file_write(server->config->milter.metrics_file);
+    server->metrics_due = g_get_monotonic_time() + METRICS_SECONDS * G_TIME_SPAN_SECOND;
+}
+
+static void adopt(struct server *server, struct config *config)
+{
+    log_set_target(config->milter.log);
+    model_cache_configure(config);
+    live_config_set(config);
+    server->config = config;
+}
+
+/* A mistyped path must not take away the model that is at work. */
+static bool check_new_model(const struct config *old, const struct config *config,
+                            struct failure *failure)
+{
+    struct held_model *working;
+    struct model *model;
+
+    if (old->model == NULL || config->model == NULL || strcmp(old->model, config->model) == 0)
+        return true;
+    working = model_cache_get(old->model);
+    if (working == NULL)
+        return true;
+    model_cache_release(&working);
+    model = model_open(config->model, config->verdict.method, MODEL_COPIED, failure);
+    if (model == NULL)
+        return false;
+    model_free(&model);
+    return true;
+}
+
+static bool needs_restart(const struct milter_settings *old, const struct milter_settings *changed)
+{
+    return strcmp(old->socket, changed->socket) != 0 || old->socket_mode != changed->socket_mode ||
+           g_strcmp0(old->socket_group, changed->socket_group) != 0 ||
+           g_strcmp0(old->user, changed->user) != 0;
+}
+
+static void reload(struct server *server)
+{
+    struct failure failure;
+    struct config *config = options_load_config(server->options, &failure);
+
+    if (config == NULL || !check_new_model(server->config, config, &failure)) {
+        config_free(&config);
+        model_cache_configure(server->config);
+        metrics_count(EVENT_CONFIG_ERROR, 1);
+        write_metrics(server);
+        log_warning("%s; keeping the old configuration", failure.text);
+        return;
+    }
+    if (needs_restart(&server->config->milter, &config->milter))
+        log_warning("a change to the socket or the user takes effect only after a restart");
+    adopt(server, config);
+    metrics_count(EVENT_CONFIG_RELOAD, 1);
+    write_metrics(server);
+    log_info("configuration reloaded");
+}
+
+static bool open_socket(struct server *server, const struct milter_settings *settings,
+                        struct failure *failure)
+{
+    return endpoint_parse(settings->socket, &server->endpoint, failure) &&
+           callbacks_register(server->endpoint.tcp, failure) &&
+           service_listen(settings, &server->endpoint, failure);
+}
+
+static bool start(struct server *server, struct failure *failure)
+{
+    struct config *config = options_load_config(server->options, failure);
+    pthread_t thread;
+    int error;
+
+    if (config == NULL)
+        return false;
+    log_set_target(config->milter.log);
+    if (!open_socket(server, &config->milter, failure) || !log_start(failure)) {
+        config_free(&config);
+        return false;
+    }
+    /* Only now that privileges are dropped are any model's files read. */
+    adopt(server, config);
+    error = pthread_create(&thread, NULL, run_libmilter, NULL);
+    if (error != 0)
+        return fail(failure, EX_OSERR, "cannot start a thread: %s", strerror(error));
+    pthread_detach(thread);
+    write_metrics(server);
+    log_info("version " MAILVANE_VERSION " is listening on %s", config->milter.socket);
+    service_notify("READY=1");
+    return true;
+}
+
+static void serve(struct server *server)
+{
+    const struct timespec pause = {.tv_nsec = WATCH_NANOSECONDS};
+
+    while (!libmilter_ended) {
+        int signal = sigtimedwait(&server->all_signals, NULL, &pause);
+
+        if (signal == SIGTERM || signal == SIGINT)
+            return;
+        if (signal == SIGUSR1 || signal == SIGHUP) {
+            log_info("reloading on %s", signal == SIGHUP ? "SIGHUP" : "SIGUSR1");
+            reload(server);
+        }
+        model_cache_refresh();
+        if (g_get_monotonic_time() >= server->metrics_due)
+            write_metrics(server);
+    }
+}
+
+static void stop(struct server *server)
+{
+    unsigned abandoned;
+
+    service_notify("STOPPING=1");
+    log_info("stopping");
+    abandoned = drain_wait(&server->stop_signals);
+    listener_remove(&server->endpoint);
+    if (abandoned > 0)
+        log_warning("unfinished messages left to the MTA's default action: %u", abandoned);
+    write_metrics(server);
+    log_flush();
+}
+
+bool server_run(const struct options *options, struct failure *failure)
+{
+    struct server server = {.options = options};
+
+    service_prepare();
+    block_signals(&server);
+    if (!start(&server, failure))
+        return false;
+    serve(&server);
+    stop(&server);
+    return !libmilter_ended || fail(failure, EX_OSERR, "libmilter stopped; the log may say why");
+}

@@ -1,0 +1,100 @@
+#include "milter/workspace.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SPARE_READERS = 32,
+    SPARE_CLASSIFIERS = 8,
+};
+
+/* A stack, so that the spare whose memory is warmest goes out first. */
+struct pool {
+    pthread_mutex_t lock;
+    size_t limit;
+    size_t count;
+    void *spares[SPARE_READERS];
+};
+
+static struct pool readers = {.lock = PTHREAD_MUTEX_INITIALIZER, .limit = SPARE_READERS};
+static struct pool classifiers = {.lock = PTHREAD_MUTEX_INITIALIZER, .limit = SPARE_CLASSIFIERS};
+
+static void *pool_take(struct pool *pool)
+{
+    void *spare;
+
+    pthread_mutex_lock(&pool->lock);
+    spare = pool->count > 0 ? pool->spares[--pool->count] : NULL;
+    pthread_mutex_unlock(&pool->lock);
+    return spare;
+}
+
+static bool pool_keep(struct pool *pool, void *spare)
+{
+    bool kept;
+
+    pthread_mutex_lock(&pool->lock);
+    kept = pool->count < pool->limit;
+    if (kept)
+        pool->spares[pool->count++] = spare;
+    pthread_mutex_unlock(&pool->lock);
+    return kept;
+}
+
+static bool same_settings(const struct text_settings *a, const struct text_settings *b)
+{
+    return a->limit == b->limit && a->keep_subject_tag == b->keep_subject_tag &&
+           strcmp(a->charset, b->charset) == 0 && strcmp(a->headers, b->headers) == 0;
+}
+
+static void reader_free(struct reader *reader)
+{
+    if (reader != NULL)
+        message_free(&reader->message);
+    free(reader);
+}
+
+struct reader *workspace_borrow_reader(const struct text_settings *settings)
+{
+    struct reader *reader = pool_take(&readers);
+
+    if (reader != NULL && same_settings(&reader->settings, settings))
+        return reader;
+    reader_free(reader);
+    reader = malloc(sizeof(*reader));
+    if (reader == NULL)
+        return NULL;
+    reader->settings = *settings;
+    reader->message = message_new(settings);
+    if (reader->message != NULL)
+        return reader;
+    free(reader);
+    return NULL;
+}
+
+void workspace_return_reader(struct reader **reader)
+{
+    if (*reader == NULL)
+        return;
+    message_reset((*reader)->message);
+    if (!pool_keep(&readers, *reader))
+        reader_free(*reader);
+    *reader = NULL;
+}
+
+bool workspace_classify(const struct model *model, const struct verdict_settings *settings,
+                        const struct text *text, struct verdict *verdict_r)
+{
+    struct classifier *classifier = pool_take(&classifiers);
+    bool done;
+
+    if (classifier == NULL)
+        classifier = classifier_new();
+    if (classifier == NULL)
+        return false;
+    done = classifier_run(classifier, model, settings, text, verdict_r);
+    if (!done || !pool_keep(&classifiers, classifier))
+        classifier_free(&classifier);
+    return done;
+}

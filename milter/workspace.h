@@ -1,0 +1,24 @@
+/*
+ * Working memory that messages borrow. libmilter's threads come and go and most connections are
+ * idle, so neither is a good owner. Borrowing never waits: when none is spare, another is made.
+ */
+#ifndef MILTER_WORKSPACE_H
+#define MILTER_WORKSPACE_H
+
+#include "model/classifier.h"
+#include "model/text/message.h"
+
+struct reader {
+    struct message *message;
+    struct text_settings settings;
+};
+
+/* Returns NULL when out of memory. */
+struct reader *workspace_borrow_reader(const struct text_settings *settings);
+void workspace_return_reader(struct reader **reader);
+
+/* classifier_run() on a borrowed classifier. */
+bool workspace_classify(const struct model *model, const struct verdict_settings *settings,
+                        const struct text *text, struct verdict *verdict_r);
+
+#endif
