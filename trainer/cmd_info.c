@@ -77,6 +77,8 @@ static json_t *describe_versions(int folder)
         const json_t *held_out = json_object_get(report, "held_out");
         bool estimated = json_integer_value(json_object_get(held_out, "messages")) > 0;
 
+        if (report == NULL && !version->live)
+            continue;
         json_array_append_new(list,
                               json_pack("{si sb sO? sO? sO? sO?}", "version", (int)version->number,
                                         "live", version->live, "id", json_object_get(report, "id"),
