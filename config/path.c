@@ -44,3 +44,10 @@ char *path_resolve_archive(const char *folder, const char *archive, struct failu
 
     return path == NULL ? NULL : g_strconcat(name, "=", path, NULL);
 }
+
+const char *path_of_archive(const char *archive)
+{
+    const char *equals = archive[0] == '/' ? NULL : strchr(archive, '=');
+
+    return equals != NULL ? equals + 1 : archive;
+}

@@ -1,4 +1,4 @@
-/* Paths as the configuration file writes them. Each result is the caller's to g_free(). */
+/* Paths as the configuration file writes them. The caller frees each `char *` with g_free(). */
 #ifndef CONFIG_PATH_H
 #define CONFIG_PATH_H
 
@@ -12,5 +12,8 @@ char *path_resolve(const char *folder, const char *path, struct failure *failure
 
 /* The same for PATH or NAME=PATH. */
 char *path_resolve_archive(const char *folder, const char *archive, struct failure *failure);
+
+/* The PATH of such a result. */
+const char *path_of_archive(const char *archive);
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "trainer/report/safe_text.h"
+
 const char *command_option(const struct invocation *invocation, const char *name)
 {
     const struct command_option *options = invocation->command->options;
@@ -34,19 +36,6 @@ struct model *command_open_model(const struct invocation *invocation, struct fai
     return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
 }
 
-static void print_harmless(const char *text, FILE *stream)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GString) shown = g_string_new(NULL);
-
-    for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c)) {
-        gunichar character = g_utf8_get_char(c);
-
-        g_string_append_unichar(shown, g_unichar_iscntrl(character) ? '?' : character);
-    }
-    fputs(shown->str, stream);
-}
-
 void command_warn(const char *format, ...)
 {
     va_list args;
@@ -54,14 +43,16 @@ void command_warn(const char *format, ...)
     va_start(args, format);
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
-    fputs("mailvane: ", stderr);
-    print_harmless(text, stderr);
-    fputc('\n', stderr);
+    g_autofree char *shown = safe_text(text);
+
+    fprintf(stderr, "mailvane: %s\n", shown);
 }
 
 void command_print_text(const char *text)
 {
-    print_harmless(text, stdout);
+    g_autofree char *shown = safe_text(text);
+
+    fputs(shown, stdout);
 }
 
 void command_print_json(json_t *value)

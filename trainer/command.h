@@ -58,8 +58,8 @@ struct command {
      * It also reports any error in writing to stdout, so commands need not check each write.
      */
     bool (*run)(const struct invocation *invocation, struct failure *failure);
-    /* Optional: called in place of run() when the options or the configuration are at fault. */
-    bool (*rescue)(struct failure *failure);
+    /* Optional: replaces run() after a bad option or file, when the config may be NULL. */
+    bool (*rescue)(const struct invocation *invocation, struct failure *failure);
 };
 
 extern const struct command cmd_train, cmd_classify, cmd_eval, cmd_explain, cmd_filter, cmd_terms,

@@ -57,7 +57,7 @@ static bool run_command(const struct command *command, int argc, char **argv,
 
     switch (options_parse(command, argc, argv, &invocation, failure)) {
     case OPTIONS_FAILED:
-        ok = command->rescue != NULL && command->rescue(failure);
+        ok = command->rescue != NULL && command->rescue(&invocation, failure);
         break;
     case OPTIONS_RUN:
         ok = command->run(&invocation, failure);

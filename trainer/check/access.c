@@ -1,0 +1,90 @@
+#include "trainer/check/access.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <pwd.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "trainer/check/findings.h"
+#include "trainer/train/child.h"
+
+struct attempt {
+    const struct account *account;
+    access_trial *trial;
+    const char *path;
+};
+
+bool access_find_user(const char *name, struct account *account_r)
+{
+    const struct passwd *entry = getpwnam(name);
+
+    if (entry == NULL)
+        return false;
+    *account_r = (struct account){.uid = entry->pw_uid, .gid = entry->pw_gid};
+    g_strlcpy(account_r->name, name, sizeof(account_r->name));
+    return true;
+}
+
+bool access_can_try(const struct account *account)
+{
+    return geteuid() == 0 || geteuid() == account->uid;
+}
+
+static json_t *make_attempt(void *context, FILE *parent G_GNUC_UNUSED, struct failure *failure)
+{
+    const struct attempt *attempt = context;
+
+    if (!account_become(attempt->account, failure) || !attempt->trial(attempt->path, failure))
+        return NULL;
+    return json_object();
+}
+
+bool access_try(const struct account *account, access_trial *trial, const char *path,
+                struct failure *failure)
+{
+    struct attempt attempt = {account, trial, path};
+    struct child child;
+
+    if (geteuid() == account->uid)
+        return trial(path, failure);
+    if (!child_start(&child, make_attempt, &attempt, failure))
+        return false;
+    json_t *result = child_finish(&child, failure);
+    bool succeeded = result != NULL;
+
+    json_decref(result);
+    return succeeded;
+}
+
+/* The failure's text is the first folder that is shut. */
+static bool enter_folders(const char *path, struct failure *failure)
+{
+    for (const char *slash = strchr(path, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        g_autofree char *folder = g_strndup(path, MAX(slash - path, 1));
+
+        if (access(folder, X_OK) != 0 && errno == EACCES)
+            return fail(failure, EX_NOPERM, "%s", folder);
+    }
+    return true;
+}
+
+bool access_advise_on_folders(const struct account *account, const char *path)
+{
+    struct failure shut;
+
+    if (access_try(account, enter_folders, path, &shut) || shut.status != EX_NOPERM)
+        return false;
+    g_autofree char *folder = findings_shell_word(shut.text);
+
+    findings_advice("%s cannot enter %s; to allow that: setfacl -m u:%s:x %s", account->name,
+                    shut.text, account->name, folder);
+    return true;
+}
+
+char *access_group_of(const struct account *account)
+{
+    const struct group *entry = getgrgid(account->gid);
+
+    return entry != NULL ? g_strdup(entry->gr_name) : g_strdup_printf("%u", account->gid);
+}
