@@ -45,6 +45,7 @@ struct mail_stream {
     void *scratch; /* the caller's */
     GString *result;
     size_t pushed;
+    bool failed;
 
     struct worker *workers;
     size_t worker_count;
@@ -149,6 +150,7 @@ static bool collect_oldest(struct mail_stream *stream, struct failure *failure)
     batch->done = false;
     pthread_mutex_unlock(&stream->lock);
 
+    stream->failed = true; /* unless the end is reached */
     if (batch->failed)
         return fail_no_memory(failure);
     for (size_t i = 0; i < batch->count; i++) {
@@ -161,6 +163,7 @@ static bool collect_oldest(struct mail_stream *stream, struct failure *failure)
     }
     batch->count = batch->bytes = 0;
     stream->collected++;
+    stream->failed = false;
     return true;
 }
 
@@ -238,7 +241,7 @@ bool mail_stream_flush(struct mail_stream *stream, struct failure *failure)
 {
     if (stream->ring == NULL)
         return true;
-    if (!submit(stream, failure))
+    if (stream->failed || !submit(stream, failure))
         return false;
     while (stream->collected < stream->filled) {
         if (!collect_oldest(stream, failure))

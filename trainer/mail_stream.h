@@ -38,7 +38,7 @@ struct mail_stream *mail_stream_new(const struct mail_job *job, void *context);
 /* A mail_sink. It copies the mail, and may collect earlier messages. */
 bool mail_stream_push(void *stream, const struct mail *mail, struct failure *failure);
 
-/* Collects everything that was pushed. After a failure, the stream can only be freed. */
+/* Collects everything that was pushed. After a failed push it collects nothing more. */
 bool mail_stream_flush(struct mail_stream *stream, struct failure *failure);
 
 /* Stops the threads, and drops whatever was not collected. */

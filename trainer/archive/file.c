@@ -5,6 +5,7 @@
 #include "model/text/header.h"
 #include "trainer/archive/mbox.h"
 #include "trainer/archive/pack.h"
+#include "trainer/report/digits.h"
 
 enum {
     SNIFF_LENGTH = 512
@@ -92,19 +93,6 @@ static void feed_nothing(void *context, const char *bytes, size_t length)
     (void)length;
 }
 
-/* printf() would cost a tenth as much as classifying the message. */
-static void append_number(GString *path, size_t number)
-{
-    char digits[24];
-    char *first = digits + sizeof(digits);
-
-    do
-        *--first = (char)('0' + number % 10);
-    while ((number /= 10) > 0);
-    *--first = ':';
-    g_string_append_len(path, first, digits + sizeof(digits) - first);
-}
-
 static bool read_mbox(struct reader *reader, const struct place *place, struct mbox *mbox)
 {
     size_t path_length = reader->path->len;
@@ -120,7 +108,8 @@ static bool read_mbox(struct reader *reader, const struct place *place, struct m
         mbox_read(mbox, feed_message, reader->message);
         if (mbox->input->error != NULL && mbox->input->length == 0)
             break;
-        append_number(reader->path, number);
+        g_string_append_c(reader->path, ':');
+        digits_append(reader->path, number, 1);
         ok = reader_end_message(reader, place, (struct stored){.unread = mbox->unread});
         g_string_truncate(reader->path, path_length);
     }

@@ -159,13 +159,17 @@ char *tally_describe_skipped(const struct tally *tally)
     return g_string_free(text, text->len == 0);
 }
 
+static const char *shown_name(const char *category)
+{
+    return category[0] != '\0' ? category : "(no category)";
+}
+
 static void add_table_row(struct table *table, const char *category, const struct row *row)
 {
     g_autoptr(GString) skipped = g_string_new(NULL);
 
     append_skipped(skipped, row);
-    table_add(table, "%s\t%zu\t%s", category[0] != '\0' ? category : "(no category)", row->read,
-              skipped->str);
+    table_add(table, "%s\t%zu\t%s", shown_name(category), row->read, skipped->str);
 }
 
 void tally_print(const struct tally *tally, FILE *out)
@@ -179,6 +183,19 @@ void tally_print(const struct tally *tally, FILE *out)
     if (g_tree_nnodes(tally->rows) > 0)
         table_print(table, out);
     table_free(&table);
+    print_list(tally->folders, "Skipped", FOLDERS_SHOWN, out);
+    tally_print_unreadable(tally, out);
+}
+
+void tally_print_skipped(const struct tally *tally, FILE *out)
+{
+    for (GTreeNode *node = g_tree_node_first(tally->rows); node; node = g_tree_node_next(node)) {
+        g_autoptr(GString) skipped = g_string_new(NULL);
+
+        append_skipped(skipped, g_tree_node_value(node));
+        if (skipped->len > 0)
+            fprintf(out, "Skipped in %s: %s\n", shown_name(g_tree_node_key(node)), skipped->str);
+    }
     print_list(tally->folders, "Skipped", FOLDERS_SHOWN, out);
     tally_print_unreadable(tally, out);
 }

@@ -28,6 +28,8 @@ char *tally_describe_skipped(const struct tally *tally);
 
 /* A table of categories, then the skipped folders and the first few unreadable files. */
 void tally_print(const struct tally *tally, FILE *out);
+/* The same without what was read; nothing if nothing was skipped. */
+void tally_print_skipped(const struct tally *tally, FILE *out);
 /* Only the unreadable files; nothing if there were none. */
 void tally_print_unreadable(const struct tally *tally, FILE *out);
 

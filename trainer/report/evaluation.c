@@ -151,6 +151,26 @@ void evaluation_finish(struct evaluation *evaluation)
     count_confusions(evaluation);
 }
 
+static int weakest_first(const void *left, const void *right)
+{
+    const struct category_score *a = *(struct category_score *const *)left;
+    const struct category_score *b = *(struct category_score *const *)right;
+
+    if ((a->messages == 0) != (b->messages == 0))
+        return a->messages == 0 ? 1 : -1;
+    return (a->f1 > b->f1) - (a->f1 < b->f1);
+}
+
+GPtrArray *evaluation_weakest_first(const struct evaluation *evaluation)
+{
+    GPtrArray *scores = g_ptr_array_new();
+
+    for (int category = 0; category < (int)evaluation->categories->len; category++)
+        g_ptr_array_add(scores, evaluation_category(evaluation, category));
+    g_ptr_array_sort(scores, weakest_first);
+    return scores;
+}
+
 void evaluation_free(struct evaluation **evaluation)
 {
     if (*evaluation == NULL)

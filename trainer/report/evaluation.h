@@ -71,6 +71,9 @@ void evaluation_add(struct evaluation *evaluation, struct outcome outcome);
 /* Call once, after the last outcome and before anything below. */
 void evaluation_finish(struct evaluation *evaluation);
 
+/* Pointers to the scores by rising F1, and then those without mail. The caller unrefs the array. */
+GPtrArray *evaluation_weakest_first(const struct evaluation *evaluation);
+
 /* The overall figures, the weakest categories and the most confused pairs. */
 void evaluation_print_summary(const struct evaluation *evaluation, FILE *out);
 /* A table of precision and recall per category. */

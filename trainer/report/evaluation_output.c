@@ -26,14 +26,6 @@ static void print_figures(const struct evaluation *evaluation, FILE *out)
     table_free(&table);
 }
 
-static int weakest_first(const void *left, const void *right)
-{
-    const struct category_score *a = *(struct category_score *const *)left;
-    const struct category_score *b = *(struct category_score *const *)right;
-
-    return (a->f1 > b->f1) - (a->f1 < b->f1);
-}
-
 static void add_score(struct table *table, const struct category_score *score)
 {
     table_add(table, "%s\t%zu", score->name, score->messages);
@@ -60,17 +52,17 @@ static void print_scores(const char *title, const GPtrArray *scores, size_t limi
 
 static void print_weakest(const struct evaluation *evaluation, FILE *out)
 {
+    g_autoptr(GPtrArray) all = evaluation_weakest_first(evaluation);
     g_autoptr(GPtrArray) scores = g_ptr_array_new();
 
-    for (int category = 0; category < (int)evaluation->categories->len; category++) {
-        struct category_score *score = evaluation_category(evaluation, category);
+    for (size_t i = 0; i < all->len; i++) {
+        struct category_score *score = all->pdata[i];
 
         if (score->known && score->messages > 0 && score->f1 < 1)
             g_ptr_array_add(scores, score);
     }
     if (scores->len == 0)
         return;
-    g_ptr_array_sort(scores, weakest_first);
     fputc('\n', out);
     print_scores("Weakest categories", scores, WEAKEST_SHOWN, out);
 }
