@@ -53,12 +53,18 @@ bool header_line_is_envelope(const char *line, const char *end)
            header_line_kind(line, end, &field) != HEADER_LINE_FIELD;
 }
 
-const char *header_block_start(const char *bytes, const char *end)
+const char *header_skip_bom(const char *bytes, const char *end)
 {
     static const char bom[] = "\xef\xbb\xbf";
 
     if ((size_t)(end - bytes) >= strlen(bom) && memcmp(bytes, bom, strlen(bom)) == 0)
-        bytes += strlen(bom);
+        return bytes + strlen(bom);
+    return bytes;
+}
+
+const char *header_block_start(const char *bytes, const char *end)
+{
+    bytes = header_skip_bom(bytes, end);
     return header_line_is_envelope(bytes, end) ? next_line(bytes, end) : bytes;
 }
 
@@ -86,23 +92,30 @@ bool header_field_is(const struct header_field *field, const char *name)
 
 size_t header_unfold(const char *value, size_t length, char *line_r)
 {
-    size_t used = 0;
-    size_t returns = 0; /* CRs that are blanks unless an LF follows */
+    const char *end = value + strnlen(value, length);
+    char *out = line_r;
 
-    for (size_t i = 0; i < length && value[i] != '\0'; i++) {
-        if (value[i] == '\r') {
-            returns++;
-            continue;
-        }
-        if (value[i] != '\n' && (used > 0 || !header_is_blank(value[i]))) {
-            for (; used > 0 && returns > 0; returns--)
-                line_r[used++] = ' ';
-            line_r[used++] = value[i];
-        }
-        returns = 0;
+    while (value < end && (header_is_blank(*value) || *value == '\n'))
+        value++;
+    while (value < end) {
+        const char *next = next_line(value, end);
+        const char *stop = next;
+
+        while (stop > value && (stop[-1] == '\n' || stop[-1] == '\r'))
+            stop--;
+        memmove(out, value, (size_t)(stop - value));
+        out += stop - value;
+        value = next;
     }
-    while (used > 0 && header_is_blank(line_r[used - 1]))
-        used--;
-    line_r[used] = '\0';
-    return used;
+    while (out > line_r && header_is_blank(out[-1]))
+        out--;
+    *out = '\0';
+    header_blank_returns(line_r, out);
+    return (size_t)(out - line_r);
+}
+
+void header_blank_returns(char *bytes, const char *end)
+{
+    for (char *at = memchr(bytes, '\r', (size_t)(end - bytes)); at != NULL && at < end; at++)
+        *at = (char)(*at == '\r' ? ' ' : *at);
 }

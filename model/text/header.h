@@ -59,6 +59,11 @@ enum header_line header_line_kind(const char *line, const char *end, struct head
 /* Whether a line begins like an mbox separator, quoted or not, and is no field. */
 bool header_line_is_envelope(const char *line, const char *end);
 
+const char *header_skip_bom(const char *bytes, const char *end);
+
+/* Turns each CR into a space, as Postfix does within any line. */
+void header_blank_returns(char *bytes, const char *end);
+
 static inline bool header_is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r';

@@ -1,0 +1,220 @@
+#include "model/text/charset.h"
+
+#include <glib.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/ustring.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
+
+enum {
+    UTF16_STEP = 1024,
+};
+
+static const char utf8[] = "utf-8";
+static const char latin[] = "windows-1252";
+
+/* Senders put these labels on text in a wider charset. Each row covers ICU's aliases too. */
+static const struct widening {
+    const char *label;
+    const char *name; /* NULL where the label says nothing about 8-bit bytes */
+} widenings[] = {
+    {"utf-8", utf8},          {"us-ascii", NULL},        {"iso-8859-1", latin},
+    {"windows-1252", latin},  {"gb2312", "gb18030"},     {"gbk", "gb18030"},
+    {"x-gbk", "gb18030"},     {"gb_2312-80", "gb18030"}, {"euc-kr", "windows-949"},
+    {"cp949", "windows-949"},
+};
+
+/* Unlike ucnv_open(), this accepts neither options nor paths. */
+static const char *canonical_name(const char *label)
+{
+    UErrorCode error = U_ZERO_ERROR;
+    const char *name = ucnv_getAlias(label, 0, &error);
+
+    return U_SUCCESS(error) ? name : NULL;
+}
+
+static const char *converter_name(const char *label)
+{
+    if (*label == '\0')
+        return NULL;
+    /* The usual spellings need no look-up in ICU's data. */
+    for (size_t i = 0; i < G_N_ELEMENTS(widenings); i++) {
+        if (g_ascii_strcasecmp(label, widenings[i].label) == 0)
+            return widenings[i].name;
+    }
+
+    const char *name = canonical_name(label);
+    for (size_t i = 0; name != NULL && i < G_N_ELEMENTS(widenings); i++) {
+        if (g_strcmp0(name, canonical_name(widenings[i].label)) == 0)
+            return widenings[i].name;
+    }
+    return name;
+}
+
+bool charset_is_known(const char *label)
+{
+    return converter_name(label) != NULL || canonical_name(label) != NULL;
+}
+
+void charset_open(struct charset *charset, const char *label, struct reading *reading)
+{
+    const char *name = converter_name(label);
+
+    if (name == NULL)
+        name = converter_name(reading->settings->charset);
+    *charset = (struct charset){
+        .reading = reading, .name = name == utf8 ? NULL : name, .extends_ascii = name == latin};
+}
+
+static void note_bad_bytes(struct reading *reading)
+{
+    reading->notes |= NOTE_UNDECODABLE;
+    reading_spend(reading, COST_BAD_BYTE);
+}
+
+static size_t ascii_length(const char *bytes, size_t length)
+{
+    size_t done = 0;
+
+    for (uint64_t words[4]; length - done >= sizeof(words); done += sizeof(words)) {
+        memcpy(words, bytes + done, sizeof(words));
+        if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080)
+            break;
+    }
+    while (done < length && U8_IS_SINGLE(bytes[done]))
+        done++;
+    return done;
+}
+
+/* Copies valid UTF-8 and replaces the rest. Returns how much it took: all but a cut character. */
+static size_t copy_utf8(struct charset *charset, const char *bytes, size_t length, bool last,
+                        struct buffer *out)
+{
+    size_t copied = 0;
+    size_t at = ascii_length(bytes, length);
+
+    reading_spend(charset->reading, at < length ? length * COST_CONVERTED_BYTE : 0);
+    if (!last)
+        U8_TRUNCATE_IF_INCOMPLETE(bytes, at, length);
+    while (at < length) {
+        size_t start = at;
+        UChar32 c;
+
+        U8_NEXT(bytes, at, length, c);
+        if (c < 0) {
+            buffer_add(out, bytes + copied, start - copied);
+            buffer_add(out, REPLACEMENT, strlen(REPLACEMENT));
+            note_bad_bytes(charset->reading);
+            copied = at;
+        }
+    }
+    buffer_add(out, bytes + copied, length - copied);
+    return length;
+}
+
+static void convert_utf8(struct charset *charset, const char *bytes, size_t length, bool last,
+                         struct buffer *out)
+{
+    while (charset->partial_length > 0 && (length > 0 || last)) {
+        bool goes_on = length > 0 && U8_IS_TRAIL(*bytes);
+
+        if (goes_on) {
+            charset->partial[charset->partial_length++] = *bytes++;
+            length--;
+        }
+        if (copy_utf8(charset, charset->partial, charset->partial_length, !goes_on, out) > 0)
+            charset->partial_length = 0;
+    }
+    if (length > 0) {
+        size_t taken = copy_utf8(charset, bytes, length, last, out);
+
+        charset->partial_length = length - taken;
+        memcpy(charset->partial, bytes + taken, charset->partial_length);
+    }
+}
+
+static void replace_bad_bytes(const void *context, UConverterToUnicodeArgs *args, const char *bytes,
+                              int32_t length, UConverterCallbackReason reason, UErrorCode *error)
+{
+    static const UChar replacement = 0xfffd;
+    struct reading *reading = (struct reading *)context;
+
+    (void)bytes;
+    (void)length;
+    if (reason > UCNV_IRREGULAR)
+        return;
+    *error = U_ZERO_ERROR;
+    /* Two escape sequences in a row, as where ISO-2022-JP strings were joined, lose nothing. */
+    if (reason == UCNV_IRREGULAR) {
+        reading_spend(reading, COST_BAD_BYTE);
+        return;
+    }
+    note_bad_bytes(reading);
+    ucnv_cbToUWriteUChars(args, &replacement, 1, 0, error);
+}
+
+static bool open_converter(struct charset *charset)
+{
+    UErrorCode error = U_ZERO_ERROR;
+
+    reading_spend(charset->reading, COST_CONVERTER);
+    charset->converter = ucnv_open(charset->name, &error);
+    ucnv_setToUCallBack(charset->converter, replace_bad_bytes, charset->reading, NULL, NULL,
+                        &error);
+    if (U_FAILURE(error))
+        charset->reading->notes |=
+            error == U_MEMORY_ALLOCATION_ERROR ? NOTE_NO_MEMORY : NOTE_UNDECODABLE;
+    return U_SUCCESS(error);
+}
+
+static void add_utf16(struct buffer *out, const UChar *units, int32_t count)
+{
+    UErrorCode error = U_ZERO_ERROR;
+    int32_t room = 3 * count;
+    int32_t length = 0;
+
+    if (count == 0 || !buffer_reserve(out, (size_t)room))
+        return;
+    u_strToUTF8WithSub(out->data + out->length, room, &length, units, count, 0xfffd, NULL, &error);
+    out->length += (size_t)length;
+}
+
+static void convert_other(struct charset *charset, const char *at, const char *end, bool last,
+                          struct buffer *out)
+{
+    UErrorCode error;
+
+    reading_spend(charset->reading, (size_t)(end - at) * COST_CONVERTED_BYTE);
+    do {
+        UChar units[1 + UTF16_STEP];
+        UChar *stop = units;
+
+        if (charset->lead != 0)
+            *stop++ = charset->lead;
+        error = U_ZERO_ERROR;
+        ucnv_toUnicode(charset->converter, &stop, stop + UTF16_STEP, &at, end, NULL, (UBool)last,
+                       &error);
+        bool more = !last || error == U_BUFFER_OVERFLOW_ERROR;
+        charset->lead = more && stop > units && U16_IS_LEAD(stop[-1]) ? *--stop : 0;
+        add_utf16(out, units, (int32_t)(stop - units));
+    } while (error == U_BUFFER_OVERFLOW_ERROR);
+}
+
+void charset_convert(struct charset *charset, const char *bytes, size_t length, bool last,
+                     struct buffer *out)
+{
+    if (charset->name == NULL)
+        convert_utf8(charset, bytes, length, last, out);
+    else if (charset->extends_ascii && ascii_length(bytes, length) == length)
+        buffer_add(out, bytes, length);
+    else if (charset->converter != NULL || (length > 0 && open_converter(charset)))
+        convert_other(charset, bytes, bytes + length, last, out);
+}
+
+void charset_close(struct charset *charset)
+{
+    if (charset->converter != NULL)
+        ucnv_close(charset->converter);
+    charset->converter = NULL;
+}

@@ -1,0 +1,226 @@
+#include "model/text/message.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+#include "model/text/encoded_words.h"
+#include "model/text/mime.h"
+#include "model/text/subject.h"
+
+struct message {
+    struct text_settings settings;
+    message_observer *observer;
+    void *observer_context;
+    struct reading reading;
+    struct header_stream headers;
+    struct content content;
+
+    /* Values wait, terminated, for the end of the headers, so that their order does not matter. */
+    struct buffer subject;
+    struct buffer listed; /* each after a byte that gives its name's place in the settings */
+
+    enum {
+        IN_HEADERS,
+        IN_BODY,
+        FINISHED,
+    } stage;
+    size_t subject_end; /* offsets into the text */
+    size_t headers_end;
+    struct text text;
+    struct mime mime;
+};
+
+/* Returns the place of the field's name in settings.headers, from 1, or 0 if it is not there. */
+static int listed_place(const struct message *message, const struct header_field *field)
+{
+    const char *name = message->settings.headers;
+
+    for (int place = 1; *name != '\0'; place++) {
+        const char *end = strchrnul(name, ',');
+
+        if ((size_t)(end - name) == field->name_length &&
+            g_ascii_strncasecmp(name, field->start, field->name_length) == 0)
+            return place;
+        name = end + (*end == ',');
+    }
+    return 0;
+}
+
+static bool wants_header(void *context, const struct header_field *field)
+{
+    const struct message *message = context;
+
+    return message->observer != NULL || header_field_is(field, "subject") || content_wants(field) ||
+           listed_place(message, field) > 0;
+}
+
+static void keep_listed(struct message *message, const struct header_field *field)
+{
+    int place = listed_place(message, field);
+
+    if (place == 0 || field->value_length == 0)
+        return;
+    if (message->listed.length >= HEADER_VALUE_LIMIT) {
+        message->reading.notes |= NOTE_HEADER_LIMIT;
+        return;
+    }
+    buffer_add_byte(&message->listed, (char)place);
+    buffer_add(&message->listed, field->value, field->value_length + 1);
+}
+
+static void take_header(void *context, const struct header_field *field)
+{
+    struct message *message = context;
+    bool is_subject = header_field_is(field, "subject");
+
+    if (message->observer != NULL)
+        message->observer(message->observer_context, field->start, field->value);
+    if (is_subject && message->subject.length == 0)
+        buffer_add(&message->subject, field->value, field->value_length + 1);
+    if (!is_subject)
+        keep_listed(message, field);
+    content_take(&message->content, field);
+}
+
+static void read_listed(struct message *message)
+{
+    struct reading *reading = &message->reading;
+    const struct buffer *listed = &message->listed;
+    size_t done = 0;
+
+    for (unsigned place = 1; done < listed->length && !reading_is_over(reading); place++) {
+        for (size_t at = 0, size; at < listed->length && !reading_is_over(reading); at += size) {
+            size = strlen(listed->data + at) + 1;
+            if ((unsigned char)listed->data[at] != place)
+                continue;
+            encoded_words_read(reading, listed->data + at + 1);
+            buffer_add_byte(&reading->text, '\n');
+            reading_enforce_limit(reading);
+            done += size;
+        }
+    }
+}
+
+static void begin_body(struct message *message)
+{
+    struct reading *reading = &message->reading;
+    const struct buffer *first_line = &message->headers.line;
+
+    header_stream_finish(&message->headers);
+    reading_check_memory(reading, &message->subject);
+    reading_check_memory(reading, &message->listed);
+    if (message->subject.length > 0)
+        subject_read(reading, message->subject.data);
+    reading_enforce_limit(reading);
+    message->subject_end = reading->text.length;
+    read_listed(message);
+    message->headers_end = reading->text.length;
+    buffer_reset(&message->subject);
+    buffer_reset(&message->listed);
+    buffer_reset(&message->headers.field);
+
+    message->stage = IN_BODY;
+    mime_start(&message->mime, reading, &message->content);
+    if (first_line->length > 0)
+        mime_feed(&message->mime, first_line->data, first_line->data + first_line->length);
+}
+
+struct message *message_new(const struct text_settings *settings)
+{
+    struct message *message = calloc(1, sizeof(*message));
+
+    if (message != NULL) {
+        message->settings = *settings;
+        message_reset(message);
+    }
+    return message;
+}
+
+void message_observe(struct message *message, message_observer *observer, void *context)
+{
+    message->observer = observer;
+    message->observer_context = context;
+}
+
+void message_feed(struct message *message, const char *bytes, size_t length)
+{
+    if (length == 0)
+        return;
+
+    const char *end = bytes + length;
+    if (message->stage == IN_HEADERS) {
+        bytes = header_stream_feed(&message->headers, bytes, end);
+        if (message->headers.ended)
+            begin_body(message);
+    }
+    if (message->stage == IN_BODY)
+        mime_feed(&message->mime, bytes, end);
+}
+
+void message_feed_header(struct message *message, const char *name, const char *value)
+{
+    header_stream_feed_field(&message->headers, name, value);
+}
+
+void message_feed_body(struct message *message, const char *bytes, size_t length)
+{
+    if (message->stage == IN_HEADERS)
+        begin_body(message);
+    message_feed(message, bytes, length);
+}
+
+bool message_is_full(const struct message *message)
+{
+    return message->stage != IN_HEADERS && reading_is_over(&message->reading);
+}
+
+static struct text_span span_of(const struct buffer *text, size_t start, size_t end)
+{
+    return (struct text_span){end > start ? text->data + start : "", end - start};
+}
+
+const struct text *message_finish(struct message *message)
+{
+    const struct buffer *text = &message->reading.text;
+
+    if (message->stage == IN_HEADERS && message->headers.line.length > 0)
+        message_feed(message, "\n", 1);
+    if (message->stage == IN_HEADERS)
+        begin_body(message);
+    if (message->stage == IN_BODY)
+        mime_finish(&message->mime);
+    message->stage = FINISHED;
+    message->text = (struct text){
+        .fields[FIELD_SUBJECT] = span_of(text, 0, message->subject_end),
+        .fields[FIELD_HEADERS] = span_of(text, message->subject_end, message->headers_end),
+        .fields[FIELD_BODY] = span_of(text, message->headers_end, text->length),
+        .notes = message->reading.notes,
+    };
+    return &message->text;
+}
+
+void message_reset(struct message *message)
+{
+    static const struct header_handler handler = {wants_header, take_header};
+
+    message->stage = IN_HEADERS;
+    reading_start(&message->reading, &message->settings);
+    header_stream_start(&message->headers, &message->reading, &handler, message);
+    content_start(&message->content, CONTENT_PLAIN);
+    buffer_reset(&message->subject);
+    buffer_reset(&message->listed);
+    mime_reset(&message->mime);
+}
+
+void message_free(struct message **message)
+{
+    if (*message == NULL)
+        return;
+    mime_free(&(*message)->mime);
+    header_stream_free(&(*message)->headers);
+    buffer_free(&(*message)->subject);
+    buffer_free(&(*message)->listed);
+    buffer_free(&(*message)->reading.text);
+    free(*message);
+    *message = NULL;
+}

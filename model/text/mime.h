@@ -1,0 +1,48 @@
+/* The MIME walk: finds the parts of a body as it streams past, and reads those that hold text. */
+#ifndef MODEL_TEXT_MIME_H
+#define MODEL_TEXT_MIME_H
+
+#include "model/text/block.h"
+#include "model/text/header_stream.h"
+#include "model/text/multipart.h"
+#include "model/text/text_part.h"
+
+enum mime_state {
+    MIME_SKIPPING,
+    MIME_HEADERS,
+    MIME_TEXT,
+    MIME_ENCODED_MESSAGE,
+};
+
+/* All zeros before its first start. */
+struct mime {
+    struct reading *reading;
+    struct multiparts multiparts;
+    bool line_start;
+    char dashes[DELIMITER_SIZE]; /* the start of a line that may be a delimiter */
+    size_t dashes_length;
+    bool in_delimiter; /* the rest of this line is ignored */
+
+    /* The current part. */
+    enum mime_state state;
+    unsigned depth;
+    bool wants_subject; /* it is a forwarded message, and its Subject has not come yet */
+    bool is_message;
+    struct header_stream headers;
+    struct content content;
+    struct transfer transfer;
+    struct text_part text;
+    struct mime *inner; /* walks a forwarded message that has a transfer encoding */
+    struct block block;
+};
+
+/* Begins at the body of a message whose headers gave `content`. */
+void mime_start(struct mime *mime, struct reading *reading, const struct content *content);
+void mime_feed(struct mime *mime, const char *bytes, const char *end);
+void mime_finish(struct mime *mime);
+
+/* Gives back what an ordinary message would not need. Safe to repeat, and at any point. */
+void mime_reset(struct mime *mime);
+void mime_free(struct mime *mime);
+
+#endif

@@ -1,0 +1,70 @@
+/* What the stages of the reader share for one message: its text so far, and its limits. */
+#ifndef MODEL_TEXT_READING_H
+#define MODEL_TEXT_READING_H
+
+#include "model/text/buffer.h"
+#include "model/text/text.h"
+
+enum {
+    MIME_DEPTH_LIMIT = 32,
+    MIME_PART_LIMIT = 1000,
+    MIME_BOUNDARY_LIMIT = 250, /* bytes; RFC 2046 allows 70 */
+    HEADER_VALUE_LIMIT = 32 * 1024,
+    HEADER_LINE_LIMIT = 10000, /* in one header block */
+    HTML_DEPTH_LIMIT = 512,
+    INPUT_LIMIT_RATIO = 128, /* work allowed per byte of the text limit, or of its default */
+};
+
+/*
+ * Input that gives no text would otherwise cost time without bound, so every stage pays for its
+ * work. The unit is one byte of unencoded text, and the prices follow each step's worst case.
+ */
+enum cost {
+    COST_BYTE = 1,
+    COST_ENCODED_BYTE = 1,   /* in addition, for base64 or quoted-printable */
+    COST_CONVERTED_BYTE = 2, /* in addition, for a byte that is not passed on as ASCII */
+    COST_HEADER_BYTE = 4,
+    COST_HTML_STEP = 3,
+    COST_LINE = 8,
+    COST_BAD_BYTE = 16,
+    COST_TAG = 24,
+    COST_DELIMITER = 64,
+    COST_ENTITY_NAME = 400,
+    COST_CONVERTER = 2000,
+};
+
+struct reading {
+    const struct text_settings *settings;
+    struct buffer text;
+    unsigned notes;
+    unsigned parts;
+    size_t work_left;
+};
+
+/* `reading` is all zeros or has been used before. `settings` must outlast it. */
+void reading_start(struct reading *reading, const struct text_settings *settings);
+
+/* Cuts the text to its limit, between characters. */
+void reading_enforce_limit(struct reading *reading);
+
+static inline void reading_spend(struct reading *reading, size_t cost)
+{
+    if (cost > reading->work_left) {
+        reading->notes |= NOTE_INPUT_LIMIT;
+        cost = reading->work_left;
+    }
+    reading->work_left -= cost;
+}
+
+static inline void reading_check_memory(struct reading *reading, const struct buffer *buffer)
+{
+    if (buffer->failed)
+        reading->notes |= NOTE_NO_MEMORY;
+}
+
+static inline bool reading_is_over(const struct reading *reading)
+{
+    return reading->notes & (NOTE_TEXT_LIMIT | NOTE_PART_LIMIT | NOTE_INPUT_LIMIT | NOTE_NO_MEMORY);
+}
+
+#endif

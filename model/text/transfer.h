@@ -1,0 +1,36 @@
+/* Base64 and quoted-printable: GMime's decoders, mended where they would lose text. */
+#ifndef MODEL_TEXT_TRANSFER_H
+#define MODEL_TEXT_TRANSFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    TRANSFER_SLACK = 8, /* the most that a step gives beyond the length of its input */
+};
+
+enum transfer_encoding {
+    TRANSFER_NONE,
+    TRANSFER_BASE64,
+    TRANSFER_QUOTED,
+};
+
+/* Starts with the encoding set, and zeros elsewhere. */
+struct transfer {
+    enum transfer_encoding encoding;
+    enum {
+        TRANSFER_IN_DATA,
+        TRANSFER_AFTER_EQUALS, /* GMime has not been shown this '=' yet, or has been reset by it */
+        TRANSFER_AFTER_BLANKS,
+        TRANSFER_ENDED,
+    } place;
+    int state;
+    uint32_t saved;
+};
+
+/* Decodes input whose lines end in LF, and returns how many bytes it wrote. `last` flushes. */
+size_t transfer_step(struct transfer *transfer, const char *bytes, size_t length, bool last,
+                     char *decoded_r);
+
+#endif
