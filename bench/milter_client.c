@@ -10,6 +10,7 @@
  *     -k COUNT  messages per connection (default: no limit)
  *     -r COUNT  send message I to userN@example.test, N being I modulo COUNT (default 1)
  *     -x COUNT  before every COUNTth message, abort one, drop one and make a bare connection
+ *     -p COUNT  pause for COUNT milliseconds before the end of each message
  *     -o FILE   write a line per message: I, then each added header's value, separated by tabs
  */
 #include <arpa/inet.h>
@@ -43,7 +44,7 @@ struct mail {
 static struct {
     const char *socket;
     GArray *mails;
-    size_t messages, connections, per_connection, recipients, disturb_every;
+    size_t messages, connections, per_connection, recipients, disturb_every, pause_ms;
     FILE *verdicts;
     atomic_size_t next, tagged;
     double *latencies;
@@ -185,6 +186,10 @@ static void send_message(struct session *session, size_t number)
     char reply;
 
     send_content(session, number);
+    if (run.pause_ms > 0) {
+        flush(session);
+        g_usleep(run.pause_ms * 1000);
+    }
     put(session, SMFIC_BODYEOB, "", 0);
     while ((reply = receive(session)) != SMFIR_CONTINUE && reply != SMFIR_ACCEPT) {
         /* An inserted header has its place in front of its name. */
@@ -278,13 +283,13 @@ static struct mail read_mail(const char *path)
 
 static void read_input(int argc, char **argv)
 {
-    static const char letters[] = "nckrx";
-    size_t *counts[] = {&run.messages, &run.connections, &run.per_connection, &run.recipients,
-                        &run.disturb_every};
+    static const char letters[] = "nckrxp";
+    size_t *counts[] = {&run.messages,   &run.connections,   &run.per_connection,
+                        &run.recipients, &run.disturb_every, &run.pause_ms};
     char path[PATH_MAX];
     int option;
 
-    while ((option = getopt(argc, argv, "n:c:k:r:x:o:")) != -1) {
+    while ((option = getopt(argc, argv, "n:c:k:r:x:p:o:")) != -1) {
         if (option == '?')
             exit(1);
         if (option != 'o')
@@ -294,7 +299,7 @@ static void read_input(int argc, char **argv)
     }
     if (optind + 1 != argc || strchr(argv[optind], ':') == NULL || run.connections == 0 ||
         run.recipients == 0)
-        errx(1, "usage: milter_client [-nckrx COUNT] [-o FILE] unix:PATH|inet:PORT < FILES");
+        errx(1, "usage: milter_client [-nckrxp COUNT] [-o FILE] unix:PATH|inet:PORT < FILES");
     run.socket = argv[optind];
     run.mails = g_array_new(FALSE, FALSE, sizeof(struct mail));
     while (fgets(path, sizeof(path), stdin) != NULL) {
