@@ -95,6 +95,12 @@ class Milter:
         self.process.send_signal(signal_number)
         wait_until(lambda: outcomes() > before, "the reload")
 
+    def metrics(self):
+        """Fresh values from the metrics file, if that is m.prom, without their "mailvane_"."""
+        self.reload()
+        text = self.config_path.with_name("m.prom").read_text()
+        return {key: float(value) for key, value in re.findall(r"^mailvane_(.*) (.*)", text, re.M)}
+
     def answers(self):
         try:
             self.connect().close()

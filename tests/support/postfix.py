@@ -1,7 +1,7 @@
 """A private Postfix on loopback. It has no DNS and, unless a test adds one, no SMTP client.
 
     with Postfix(main="milter_default_action = accept") as postfix:
-        with Milter(postfix.folder / "filter", model, socket=postfix.milter_socket):
+        with postfix_milter(postfix, model):
             postfix.send(message, ["ann@example.test"])
             [delivery] = postfix.collect(1)
 
@@ -19,6 +19,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from support.milter import Milter
 from support.programs import free_port, make_public_folder, wait_until
 from support.servers import unpack
 
@@ -208,6 +209,11 @@ class Postfix:
             path.unlink()
         assert len(deliveries) == count, [delivery.recipient for delivery in deliveries]
         return deliveries
+
+
+def postfix_milter(postfix, model, **options):
+    """A Milter, not yet started, on the socket that this Postfix uses."""
+    return Milter(postfix.folder / "filter", model, postfix.milter_socket, **options)
 
 
 def with_crlf(message):

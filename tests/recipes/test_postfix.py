@@ -1,0 +1,133 @@
+"""The recipes of docs/postfix.md, against Debian's Postfix."""
+
+import re
+
+import pytest
+
+from support.postfix import Postfix, postfix_milter
+from support.programs import free_port, mailvane, wait_until
+from support.verdicts import BILLING, CATEGORY, FORGED, JOBS, SPORT, UNSURE
+
+ROUTES = {
+    "support@example.test": {"billing": "billing@example.test", "招聘": "jobs@example.test"},
+    "billing@example.test": {"billing": "ledger@example.test"},
+}
+
+
+def recipients_of(deliveries):
+    return sorted(delivery.recipient.lower().split("@")[0] for delivery in deliveries)
+
+
+@pytest.mark.parametrize("way", ["send", "submit"])
+def test_routes(sample_model, way):
+    routes = {"support@example.test": ROUTES["support@example.test"]}
+    with Postfix() as postfix, postfix_milter(postfix, sample_model, settings={"routes": routes}):
+        for message, recipients, expected in [
+            (BILLING, ["support"], ["billing"]),
+            (JOBS, ["SuPPort", "ann"], ["ann", "jobs"]),
+            (BILLING, ["support+x", "Support", "SUPPORT"], ["billing"]),
+            (BILLING, ["Billing", "support"], ["billing"]),
+            (BILLING, ["ann"], ["ann"]),
+            (SPORT, ["support", "ann"], ["ann", "support"]),
+            (UNSURE, ["support"], ["support"]),
+        ]:
+            getattr(postfix, way)(message, [f"{user}@Example.TEST" for user in recipients])
+            assert recipients_of(postfix.collect(len(expected))) == expected
+
+
+def test_routes_between_aliases(sample_model):
+    main = (
+        "virtual_alias_maps = inline:{ support@example.test=ann@example.test,\n"
+        "    {billing@example.test = bob@example.test, cat@example.test} }"
+    )
+    with Postfix(main) as postfix:
+        with postfix_milter(postfix, sample_model, settings={"routes": ROUTES}):
+            postfix.send(BILLING, ["support@example.test"])
+            assert recipients_of(postfix.collect(2)) == ["bob", "cat"]
+
+
+def test_hold_and_filter_by_category(sample_model):
+    jobs = re.search(r"=\?\S+\?=", mailvane("info", "-m", sample_model).stdout)[0]
+    rules = (
+        "/^X-Mailvane-Category: billing$/ HOLD\n"
+        f"/^X-Mailvane-Category: {re.sub(r'([?+/])', lambda m: '[' + m[1] + ']', jobs)}$/"
+        " FILTER discard:jobs\n"
+    )
+    main = "milter_header_checks = regexp:$config_directory/topics"
+    with Postfix(main, files={"topics": rules}) as postfix, postfix_milter(postfix, sample_model):
+        postfix.send(BILLING)
+        postfix.send(JOBS)
+        postfix.send(b"X-Mailvane-Category: billing\n" + SPORT)
+        assert postfix.collect(1)[0].message[CATEGORY] == "sport"
+        wait_until(lambda: "status=sent (jobs)" in postfix.log, "the filter's delivery")
+        assert len(postfix.queued("hold")) == 1
+        postfix.run("postsuper", "-H", "ALL")
+        postfix.run("postkick", "public", "qmgr", "FDI")
+        assert postfix.collect(1)[0].message[CATEGORY] == "billing"
+
+
+def test_chrooted_smtpd_and_local_submission(sample_model):
+    settings = {"socket_group": "daemon", "socket_mode": "0660"}
+    with Postfix(chroot=True) as postfix, postfix_milter(postfix, sample_model, settings=settings):
+        postfix.send(FORGED + BILLING)
+        postfix.submit(FORGED + BILLING)
+        for delivery in postfix.collect(2):
+            assert delivery.message.get_all(CATEGORY) == ["billing"]
+
+
+def test_default_action_accept(sample_model):
+    with Postfix("smtpd_milters = { unix:milter/m.sock, default_action=accept }") as postfix:
+        postfix.send(BILLING)
+        postfix.submit(BILLING)
+        assert [delivery.message[CATEGORY] for delivery in postfix.collect(2)] == [None, None]
+        with postfix_milter(postfix, sample_model):
+            postfix.send(BILLING)
+            assert postfix.collect(1)[0].message[CATEGORY] == "billing"
+
+
+@pytest.mark.parametrize("remedy", ["trusted_clients", "no_milters", None])
+def test_two_passes_through_a_content_filter(sample_model, remedy):
+    trusted = remedy == "trusted_clients"
+    port = free_port()
+    main = f"content_filter = scan:[127.0.0.1]:{port}"
+    master = (
+        "scan unix - - n - - smtp -o smtp_bind_address=127.0.0.2 -o myhostname=scan.test\n"
+        f"127.0.0.1:{port} inet n - n - - smtpd -o content_filter="
+    )
+    if remedy == "no_milters":
+        master += " -o receive_override_options=no_milters"
+    settings = {"routes": ROUTES, "trusted_clients": ["127.0.0.2"] if trusted else []}
+    config = {"headers": {"subject_tag": True}}
+    with Postfix(main, master) as postfix:
+        with postfix_milter(postfix, sample_model, settings=settings, config=config) as milter:
+            postfix.send(FORGED + BILLING, ["support@example.test"])
+            [delivery] = postfix.collect(1)
+        assert milter.log.count("untagged=trusted-client") == trusted
+    assert recipients_of([delivery]) == ["billing" if remedy else "ledger"]
+    assert delivery.message.get_all(CATEGORY) == ["billing"]
+    assert delivery.message["Subject"] == "[billing] Wrong amount on our April invoice"
+
+
+def test_headers_are_stripped_from_forwarded_mail_and_bounces(sample_model):
+    with Postfix("smtpd_milters =") as outside:
+        main = f"""
+myhostname = inside.test
+virtual_mailbox_domains = example.test
+virtual_alias_maps = inline:{{ {{ann@example.test = ann@example.test ann@outside.test}} }}
+transport_maps = inline:{{ gone@example.test=error:gone }}
+default_transport = smtp:[127.0.0.1]:{outside.port}
+smtp_header_checks = regexp:$config_directory/strip_topics
+smtp_nested_header_checks = $smtp_header_checks
+smtpd_discard_ehlo_keywords = dsn
+smtpd_reject_unlisted_recipient = no
+"""
+        files = {"strip_topics": "/^X-Mailvane-/ IGNORE\n"}
+        with Postfix(main, "smtp unix - - n - - smtp", files) as inside:
+            with postfix_milter(inside, sample_model):
+                inside.send(BILLING, ["ann@example.test", "gone@example.test"])
+                assert inside.collect(1)[0].message[CATEGORY] == "billing"
+            sent_out = outside.collect(2)
+    assert recipients_of(sent_out) == ["ann", "sender"]
+    for delivery in sent_out:
+        assert BILLING in delivery.raw
+        assert b"X-Mailvane" not in delivery.raw and b"model=" not in delivery.raw
