@@ -61,8 +61,8 @@ static int by_name(const void *left, const void *right)
 static void renumber_categories(struct corpus_builder *builder)
 {
     g_autoptr(GPtrArray) old_names = builder->names;
-    g_autofree bool *used = g_new0(bool, old_names->len);
-    g_autofree uint32_t *new_numbers = g_new(uint32_t, old_names->len);
+    bool *used = g_new0(bool, old_names->len);
+    uint32_t *new_numbers = g_new(uint32_t, old_names->len);
 
     for (size_t i = 0; i < builder->filings->len; i++)
         used[filing_at(builder->filings, i)->example.category] = true;
@@ -83,6 +83,8 @@ static void renumber_categories(struct corpus_builder *builder)
 
         example->category = new_numbers[example->category];
     }
+    g_free(used);
+    g_free(new_numbers);
     builder->selection.categories = (char *const *)builder->names->pdata;
     builder->selection.category_count = builder->names->len;
 }

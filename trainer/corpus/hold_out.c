@@ -147,9 +147,8 @@ static void offer_all(struct chooser *chooser, bool whole_threads)
 
 void filings_hold_out(GArray *filings, size_t category_count)
 {
-    g_autofree struct share *shares = g_new0(struct share, category_count);
     g_autoptr(GPtrArray) order = g_ptr_array_sized_new(filings->len);
-    struct chooser chooser = {filings, shares, order};
+    struct chooser chooser = {filings, g_new0(struct share, category_count), order};
 
     set_quotas(&chooser, category_count);
     for (size_t i = 0; i < filings->len; i++)
@@ -158,4 +157,5 @@ void filings_hold_out(GArray *filings, size_t category_count)
     offer_all(&chooser, true);
     /* A category of a few long threads, such as notices with one Subject, has to split some. */
     offer_all(&chooser, false);
+    g_free(chooser.shares);
 }

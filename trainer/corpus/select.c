@@ -83,7 +83,7 @@ static int most_wanted_first(const void *left, const void *right)
 
 static void drop_surplus(GArray *filings, const struct selection *selection)
 {
-    g_autofree size_t *counts = g_new0(size_t, selection->category_count);
+    size_t *counts = g_new0(size_t, selection->category_count);
 
     g_array_sort(filings, most_wanted_first);
     for (size_t i = 0; i < filings->len; i++) {
@@ -92,6 +92,7 @@ static void drop_surplus(GArray *filings, const struct selection *selection)
         if (++counts[filing->example.category] > selection->settings->max_messages)
             drop(filing, selection, "over max_messages");
     }
+    g_free(counts);
     sweep(filings);
     g_array_sort(filings, filing_compare);
 }

@@ -58,10 +58,11 @@ bool store_stage(struct store *store, uid_t writer, struct failure *failure)
 
 static bool verify(const struct store *store, const char *version, struct failure *failure)
 {
+    static const enum method methods[] = {METHOD_COMBINED, METHOD_NB}; /* which use every file */
     g_autofree char *path = g_build_filename(store->path, version, NULL);
 
-    for (int method = 0; method < METHOD_COUNT; method++) {
-        struct model *model = model_open(path, method, MODEL_MAPPED, failure);
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
+        struct model *model = model_open(path, methods[i], MODEL_MAPPED, failure);
 
         if (model == NULL)
             return false;

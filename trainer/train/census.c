@@ -13,7 +13,7 @@ struct count {
 
 void census_take(const struct corpus *corpus, const struct corpus_notes *notes, json_t *report)
 {
-    g_autofree struct count *counts = g_new0(struct count, corpus->category_count);
+    struct count *counts = g_new0(struct count, corpus->category_count);
     json_t *categories = json_object();
     json_t *too_small = json_array();
 
@@ -28,6 +28,7 @@ void census_take(const struct corpus *corpus, const struct corpus_notes *notes, 
         if (counts[i].messages < ENOUGH_MESSAGES)
             json_array_append_new(too_small, json_string(corpus->categories[i]));
     }
+    g_free(counts);
     json_object_update_new(
         report, json_pack("{sI sI sI sI sI so so}", "messages", (json_int_t)corpus->example_count,
                           "corrections", (json_int_t)notes->corrections, "unchecked",

@@ -117,7 +117,7 @@ json_t *learn(const struct lesson *lesson, struct readers *readers, struct failu
     json_t *report =
         json_pack("{sI ss}", "trained", (json_int_t)time(NULL), "trainer", MAILVANE_VERSION);
     struct corpus *corpus = read_corpus(lesson, readers, report, failure);
-    struct fit_report fitted;
+    struct fit_report fitted = {0};
 
     if (corpus != NULL && gate_check_size(lesson->live_report, report, failure) &&
         fit_in_staging(lesson, corpus, &fitted, failure)) {
