@@ -18,8 +18,9 @@ static bool parse_method(const char *text, void *field, struct failure *failure)
            fail(failure, EX_CONFIG, "expected one of combined, imcm, sr, nb, not \"%s\"", text);
 }
 
-#define VERDICT_KEY(field, key_type) \
-    .name = #field, .type = (key_type), .offset = offsetof(struct config, verdict.field)
+#define VERDICT_KEY(field, key_type)                                                      \
+    .name = #field, .type = (key_type), .offset = offsetof(struct config, verdict.field), \
+    .size = sizeof(((struct config *)NULL)->verdict.field)
 
 const struct config_key config_keys[] = {
     {CONFIG_KEY(config, model, KEY_PATH)},

@@ -80,6 +80,12 @@ static bool is_word(const yaml_node_t *node, const char *word)
     return is_plain(node) && g_ascii_strcasecmp((const char *)node->data.scalar.value, word) == 0;
 }
 
+/* An empty value that takes up room, as a folder name in modified UTF-7 does: &ZeVnLA- */
+static bool is_bare_anchor(const yaml_node_t *node)
+{
+    return node->end_mark.index > node->start_mark.index;
+}
+
 /* Also of no-break and wide spaces, which come with text copied from a web page. */
 static const char *keep_trimmed(struct reader *reader, const char *text)
 {
@@ -264,7 +270,9 @@ static bool read_field(struct reader *reader, const yaml_node_t *node, const str
                        void *field)
 {
     /* A list or section is blank when all its lines are commented out. */
-    if (is_word(node, "~") || is_word(node, "null") || (key->type >= KEY_LIST && is_word(node, "")))
+    bool blank = key->type >= KEY_LIST && is_word(node, "") && !is_bare_anchor(node);
+
+    if (blank || is_word(node, "~") || is_word(node, "null"))
         return true;
     switch (key->type) {
     case KEY_STRING:

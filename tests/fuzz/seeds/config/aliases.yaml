@@ -1,0 +1,4 @@
+﻿---
+Archives: &a [a, "n=b"]
+models: [{model: m, recipients: "@b.test", archives: *a}]
+...

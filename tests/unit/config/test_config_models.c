@@ -1,0 +1,147 @@
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "config/address.h"
+#include "tests/unit/config/parse.h"
+
+static int make_tree(void **state)
+{
+    static const char *const folders[] = {
+        "m[1]/b.test/ann", "m[1]/b.test/\u00e9va", "m[1]/b.test/.hidden", "m[1]/secret",
+        "a/b.test/ann",    "a/b.test/Bob",         "a/b.test/ann+x",      "a/c.test/cy",
+    };
+    char *root = g_dir_make_tmp("mailvane-XXXXXX", NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(root, folders[i], NULL);
+
+        g_mkdir_with_parents(path, 0700);
+    }
+    *state = root;
+    return 0;
+}
+
+static int remove_one(const char *path, const struct stat *status G_GNUC_UNUSED,
+                      int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+static int remove_tree(void **state)
+{
+    g_autofree char *root = *state;
+
+    return nftw(root, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void assert_model(const struct config *config, const char *recipient, const char *ending)
+{
+    char buffer[PATH_MAX];
+    const char *model = config_model_for(config, recipient, buffer);
+
+    if (model == NULL || !g_str_has_suffix(model, ending))
+        fail_msg("%s has %s, not %s", recipient, model != NULL ? model : "no model", ending);
+}
+
+static void an_address_outranks_its_domain(void **state G_GNUC_UNUSED)
+{
+    struct config *config = parse("model: /rest\n"
+                                  "models:\n"
+                                  "- {model: /domain, recipients: [B.test, '@c.test']}\n"
+                                  "- {model: /ann, recipients: Ann@b.test}\n"
+                                  "- {model: /later, recipients: [ann@b.test, b.test]}\n");
+    g_autofree char *too_long = g_strnfill(ADDRESS_PART_LIMIT + 1, 'a');
+
+    assert_model(config, "ann@b.test", "/ann");
+    assert_model(config, "<ANN+lists@B.Test.>", "/ann");
+    assert_model(config, "<@relay.test:\"ann\"@b.test>", "/ann");
+    assert_model(config, "anne@b.test", "/domain");
+    assert_model(config, "ann@c.test", "/domain");
+    assert_model(config, "ann@sub.b.test", "/rest");
+    assert_model(config, "\"ann@b.test\"@d.test", "/rest");
+    assert_model(config, "ann", "/rest");
+    assert_model(config, "<>", "/rest");
+    assert_model(config, "", "/rest");
+    assert_model(config, too_long, "/rest");
+    config_free(&config);
+}
+
+static struct config *parse_templated(const char *root, const char *more)
+{
+    g_autofree char *text =
+        g_strdup_printf("model: /rest\nmodel_template: %s/m[1]/{domain}/{user}\n%s", root, more);
+
+    return parse(text);
+}
+
+static void a_template_serves_folders_that_exist(void **state)
+{
+    struct config *config = parse_templated(*state, "");
+
+    assert_model(config, "<Ann+x@B.test>", "/m[1]/b.test/ann");
+    assert_model(config, "\u00c9VA@b.test", "/m[1]/b.test/\u00e9va");
+    assert_model(config, "bob@b.test", "/rest");
+    config_free(&config);
+}
+
+static void an_address_cannot_steer_a_template(void **state)
+{
+    static const char *const addresses[] = {
+        "../secret@b.test", "\"../secret\"@b.test",
+        "..@b.test",        "\"\\.\\.\"@b.test",
+        ".@b.test",         ".hidden@b.test",
+        "secret@.",         "secret@",
+        "secret",           "a@...",
+        "@b.test",          "ann/@b.test",
+        "..+x@b.test",
+    };
+    struct config *config = parse_templated(*state, "");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++)
+        assert_model(config, addresses[i], "/rest");
+    config_free(&config);
+}
+
+/* Each entry as "model<archive ", with ~ for the root. */
+static void assert_all_models(const char *root, const char *more, const char *expected)
+{
+    struct config *config = parse_templated(root, more);
+    GPtrArray *all = config_all_models(config);
+    g_autoptr(GString) found = g_string_new(NULL);
+
+    for (size_t i = 0; i < all->len; i++) {
+        const struct model_entry *entry = all->pdata[i];
+
+        g_string_append_printf(found, "%s<%s ", entry->model,
+                               entry->archives.count > 0 ? entry->archives.items[0] : "");
+    }
+    g_string_replace(found, root, "~", 0);
+    assert_string_equal(found->str, expected);
+    g_ptr_array_unref(all);
+    config_free(&config);
+}
+
+static void every_model_is_listed_once(void **state)
+{
+    const char *root = *state;
+    g_autofree char *archives = g_strdup_printf("archives_template: %s/a/{domain}/{user}", root);
+
+    assert_all_models(root, "models: [{model: /rest/, recipients: x, archives: /x}]",
+                      "/rest</x ~/m[1]/b.test/ann< ~/m[1]/b.test/\u00e9va< ");
+    assert_all_models(root, archives,
+                      "/rest< ~/m[1]/b.test/bob<~/a/b.test/Bob ~/m[1]/b.test/ann<~/a/b.test/ann "
+                      "~/m[1]/c.test/cy<~/a/c.test/cy ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_address_outranks_its_domain),
+        cmocka_unit_test(a_template_serves_folders_that_exist),
+        cmocka_unit_test(an_address_cannot_steer_a_template),
+        cmocka_unit_test(every_model_is_listed_once),
+    };
+
+    return cmocka_run_group_tests(tests, make_tree, remove_tree);
+}
