@@ -11,6 +11,12 @@ enum {
     SNIFF_LENGTH = 512
 };
 
+/* Flags give it away even where cur/ itself was named as the archive. */
+static bool is_maildir_message(const struct file *file)
+{
+    return place_holds_maildir_messages(file->folder) || name_maildir_flags(file->name) != NULL;
+}
+
 static const char *reason_to_skip(const struct file *file)
 {
     const struct place *folder = file->folder;
@@ -19,7 +25,7 @@ static const char *reason_to_skip(const struct file *file)
         return "in tmp/";
     if (file->name[0] == '.' || folder->kind == PLACE_DOTTED)
         return "index file";
-    if (place_holds_maildir_messages(folder)) {
+    if (is_maildir_message(file)) {
         const char *flags = name_maildir_flags(file->name);
 
         return flags != NULL && strchr(flags, 'T') != NULL ? "trashed" : NULL;
@@ -182,11 +188,8 @@ static const char *reason_to_skip_contents(const struct file *file, const struct
 
 static bool is_unread(const struct file *file)
 {
-    const char *flags;
+    const char *flags = name_maildir_flags(file->name);
 
-    if (!place_holds_maildir_messages(file->folder))
-        return false;
-    flags = name_maildir_flags(file->name);
     return flags != NULL ? strchr(flags, 'S') == NULL : file->folder->kind == PLACE_NEW;
 }
 
@@ -195,8 +198,7 @@ static bool read_message(struct reader *reader, const struct file *file, struct 
     const char *reason = reason_to_skip_contents(file, input);
     struct stored stored = {.unread = is_unread(file), .numbered = name_is_number(file->name)};
     /* A server compresses whatever it is sent, so no Maildir message may stop the training. */
-    bool refuses_bomb =
-        file->folder->settings != NULL && !place_holds_maildir_messages(file->folder);
+    bool refuses_bomb = file->folder->settings != NULL && !is_maildir_message(file);
 
     reader_begin_message(reader, file->folder);
     while (reason == NULL && !message_is_full(reader->message) && input_fill(input, 1) > 0) {
@@ -236,7 +238,7 @@ static bool read_compressed(struct reader *reader, const struct file *file, stru
 
 bool file_read(struct reader *reader, const struct file *file, struct input *input)
 {
-    bool single = place_holds_maildir_messages(file->folder) || name_is_message(file->name);
+    bool single = is_maildir_message(file) || name_is_message(file->name);
     enum wrapping wrapping = unpack_wrapping(input);
     struct expansion expansion = {.file = input};
     struct file counted = *file;

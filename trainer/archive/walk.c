@@ -177,18 +177,18 @@ static bool visit_link(const struct folder *folder, const char *name)
     bool top = folder->place->depth == 0 && !folder->place->given;
     int fd = top ? link_open_trusted(folder->fd, name)
                  : link_open_inside(folder->boundary, folder->reader->path->str);
+    int error = errno;
+    struct file file = {.folder = folder->place, .name = name};
     struct stat status;
 
-    if (fd < 0 && folder->place->skipped != NULL)
-        return reader_skip(folder->reader, folder->place, NULL);
-    if (fd < 0 && errno == EXDEV)
+    if (fd < 0 && error == EXDEV)
         return skip_path(folder, top ? "a link to another user's files"
                                      : "a link that leads out of the archive");
-    if (fd < 0 && (errno == ENOENT || errno == ELOOP || errno == ENOTDIR))
+    if (fd < 0 && (error == ENOENT || error == ELOOP || error == ENOTDIR))
         return skip_path(folder, "a broken link");
     if (fd < 0)
-        return file_cannot_open(folder->reader,
-                                &(struct file){.folder = folder->place, .name = name}, errno);
+        return !file_is_wanted(folder->reader, &file) ||
+               file_cannot_open(folder->reader, &file, error);
     if (fstat(fd, &status) != 0 || !S_ISDIR(status.st_mode))
         return visit_file(folder, name, fd);
     if (top && !is_same_file(folder->fd, &status))
