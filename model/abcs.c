@@ -1,0 +1,121 @@
+/*
+ * With P = (HᵀH + λI)⁻¹:
+ *
+ *   Gaussian step:    β = P Hᵀy
+ *   sparseness step:  β ← β - P s (sᵀβ) / (sᵀP s + σ²), where s = sign(β)
+ *
+ * Sainath et al., "Sparse Representations for Text Categorization", name the solver without giving
+ * it; this is our reading. Conjugate gradients apply P without forming it.
+ */
+#include "model/abcs.h"
+
+#include <string.h>
+
+void abcs_spread(const struct abcs_problem *problem, size_t i, float amount)
+{
+    const struct rows *vectors = &problem->dictionary->vectors;
+    uint32_t exemplar = problem->exemplars[i];
+
+    amount *= problem->dictionary->exemplars[exemplar].scale;
+    for (uint32_t at = vectors->starts[exemplar]; at < vectors->starts[exemplar + 1]; at++) {
+        uint32_t entry = vectors->entries[at];
+
+        problem->by_word[entry_column(entry)] += amount * (float)entry_amount(entry);
+    }
+}
+
+float abcs_gather(const struct abcs_problem *problem, size_t i)
+{
+    const struct rows *vectors = &problem->dictionary->vectors;
+    uint32_t exemplar = problem->exemplars[i];
+    float sum = 0;
+
+    for (uint32_t at = vectors->starts[exemplar]; at < vectors->starts[exemplar + 1]; at++) {
+        uint32_t entry = vectors->entries[at];
+
+        sum += problem->by_word[entry_column(entry)] * (float)entry_amount(entry);
+    }
+    return sum * problem->dictionary->exemplars[exemplar].scale;
+}
+
+void abcs_clear(const struct abcs_problem *problem, size_t i)
+{
+    const struct rows *vectors = &problem->dictionary->vectors;
+    uint32_t exemplar = problem->exemplars[i];
+
+    for (uint32_t at = vectors->starts[exemplar]; at < vectors->starts[exemplar + 1]; at++)
+        problem->by_word[entry_column(vectors->entries[at])] = 0;
+}
+
+static float dot(const float *left, const float *right, size_t count)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < count; i++)
+        sum += (double)left[i] * right[i];
+    return (float)sum;
+}
+
+/* product = (HᵀH + λI) x */
+static void multiply(const struct abcs_problem *problem, float lambda, const float *x,
+                     float *product_r)
+{
+    for (size_t i = 0; i < problem->count; i++)
+        abcs_spread(problem, i, x[i]);
+    for (size_t i = 0; i < problem->count; i++)
+        product_r[i] = abcs_gather(problem, i) + lambda * x[i];
+    for (size_t i = 0; i < problem->count; i++)
+        abcs_clear(problem, i);
+}
+
+/* x = P b. `work` has room for three vectors. */
+static void apply_inverse(const struct abcs_problem *problem, const struct abcs_settings *settings,
+                          const float *b, float *work, float *x_r)
+{
+    size_t count = problem->count;
+    float *residual = work;
+    float *direction = work + count;
+    float *product = work + 2 * count;
+    float square = dot(b, b, count);
+    float small_enough = square * settings->tolerance * settings->tolerance;
+
+    memset(x_r, 0, count * sizeof(*x_r));
+    memcpy(residual, b, count * sizeof(*b));
+    memcpy(direction, b, count * sizeof(*b));
+    for (uint32_t done = 0; done < settings->iterations && square > small_enough; done++) {
+        multiply(problem, settings->lambda, direction, product);
+        float step = square / dot(direction, product, count);
+        for (size_t i = 0; i < count; i++) {
+            x_r[i] += step * direction[i];
+            residual[i] -= step * product[i];
+        }
+        float next_square = dot(residual, residual, count);
+        for (size_t i = 0; i < count; i++)
+            direction[i] = residual[i] + next_square / square * direction[i];
+        square = next_square;
+    }
+}
+
+bool abcs_solve(const struct abcs_problem *problem, const struct abcs_settings *settings,
+                const float *overlaps, struct scratch *scratch, float *beta_r)
+{
+    size_t count = problem->count;
+    float *signs = scratch_reserve(scratch, 5 * count, sizeof(float));
+
+    if (signs == NULL)
+        return false;
+    float *pulled = signs + count;
+    float *work = pulled + count;
+
+    apply_inverse(problem, settings, overlaps, work, beta_r);
+    for (uint32_t step = 0; step < settings->sparse_steps; step++) {
+        for (size_t i = 0; i < count; i++)
+            signs[i] = (float)((beta_r[i] > 0) - (beta_r[i] < 0));
+        apply_inverse(problem, settings, signs, work, pulled);
+        float shrink =
+            dot(signs, beta_r, count) / (dot(signs, pulled, count) + settings->sigma_squared);
+        for (size_t i = 0; i < count; i++)
+            beta_r[i] -= shrink * pulled[i];
+    }
+    return true;
+}

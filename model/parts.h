@@ -1,0 +1,52 @@
+/* What a model is made of. The loader attaches these to files; the trainer builds them. */
+#ifndef MODEL_PARTS_H
+#define MODEL_PARTS_H
+
+#include "model/confidence.h"
+#include "model/sr.h"
+#include "model/term_table.h"
+#include "model/vocabulary.h"
+
+/* How the tables and the solver make one score. */
+struct blend {
+    float imcm_weight;   /* of IMCM's shares, in the combined score */
+    float solver_weight; /* the solver's share of SR's score where it runs; at 1 it always runs */
+    float close_lead;    /* otherwise it runs when the table's lead is below this */
+};
+
+struct manifest {
+    struct text_settings text;
+    uint32_t category_count;
+    struct sr_settings sr;
+    struct blend blend;
+    struct calibration calibrations[METHOD_COUNT];
+    uint64_t checksums[FILE_BOUND_KINDS]; /* of the files that belong with this one */
+};
+
+/* Naive Bayes: log P(c) + Σ count × (log(1 + count of the word in c) - log(words in c + m)). */
+struct bayes_category {
+    float log_prior;
+    float log_total;
+};
+
+/* Parts that the chosen method does not use may be missing. */
+struct parts {
+    struct manifest manifest;
+    struct vocabulary vocabulary;
+    struct term_table imcm;
+    struct term_table sr;
+    struct dictionary dictionary;
+    struct term_table bayes;
+    const struct bayes_category *bayes_categories;
+};
+
+const struct parts *model_parts(const struct model *model);
+
+/* Opens one more of the model's files, checking that it belongs. The caller closes it. */
+bool model_open_file(const struct model *model, enum file_kind kind, struct model_file *file_r,
+                     struct failure *failure);
+
+/* The id of the model whose manifest has this checksum. */
+void model_format_id(uint64_t checksum, char id_r[9]);
+
+#endif

@@ -1,0 +1,169 @@
+#include "model/scorer.h"
+
+#include <math.h>
+#include <string.h>
+
+int scores_winner(const float *scores, size_t count, int except)
+{
+    int best = except == 0 ? 1 : 0;
+
+    for (int category = best + 1; category < (int)count; category++) {
+        if (scores[category] > scores[best] && category != except)
+            best = category;
+    }
+    return best;
+}
+
+static float lead_of(const float *scores, size_t count, int best)
+{
+    return scores[best] - scores[scores_winner(scores, count, best)];
+}
+
+static void centre(float *scores, size_t count)
+{
+    float sum = 0;
+
+    for (size_t i = 0; i < count; i++)
+        sum += scores[i];
+    for (size_t i = 0; i < count; i++)
+        scores[i] -= sum / (float)count;
+}
+
+/* Writes each word's plain count, or 0 where the model gives it no weight. */
+static void count_known_words(struct evidence *evidence, const struct bag *bag, const float *values,
+                              float *counts_r)
+{
+    uint32_t known_total = 0;
+    uint32_t known_words = 0;
+
+    for (uint32_t i = 0; i < bag->kind_ends[TERM_WORD]; i++) {
+        uint32_t amount = entry_amount(bag->entries[i]) * (values[i] > 0);
+
+        counts_r[i] = (float)amount / COUNT_UNIT;
+        known_total += amount;
+        known_words += amount > 0;
+    }
+    evidence->known_words = known_words;
+    evidence->known_share = bag->word_total > 0 ? (float)known_total / (float)bag->word_total : 1;
+}
+
+/* The counters hold each word's votes times its value before scaling. */
+static void score_imcm(struct scorer *scorer, const struct parts *parts, const struct query *words,
+                       float word_scale)
+{
+    term_table_sum(&parts->imcm, words->entries, words->values, words->count, scorer->imcm);
+    scorer->imcm_total = 0;
+    for (size_t i = 0; i < parts->manifest.category_count; i++) {
+        scorer->imcm[i] = word_scale > 0 ? roundf(scorer->imcm[i] / word_scale) : 0;
+        scorer->imcm_total += scorer->imcm[i];
+    }
+}
+
+static bool score_sr(struct scorer *scorer, const struct parts *parts, const struct bag *bag,
+                     const struct query *words)
+{
+    const struct manifest *manifest = &parts->manifest;
+    size_t count = manifest->category_count;
+    float weight = manifest->blend.solver_weight;
+    float *sr = scorer->sr;
+    float support[CATEGORY_LIMIT];
+
+    term_table_sum(&parts->sr, bag->entries, scorer->values, bag_size(bag), sr);
+    scorer->solved =
+        weight >= 1 || (weight > 0 && lead_of(sr, count, scores_winner(sr, count, NO_CATEGORY)) <
+                                          manifest->blend.close_lead);
+    if (!scorer->solved)
+        return true;
+    if (!sr_solve(&scorer->solver, &parts->dictionary, &manifest->sr, words, support, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sr[i] = (1 - weight) * sr[i] + weight * support[i];
+    return true;
+}
+
+static void score_bayes(struct scorer *scorer, const struct parts *parts, const struct query *words,
+                        const float *counts)
+{
+    size_t count = parts->manifest.category_count;
+    float length = 0;
+
+    for (size_t i = 0; i < words->count; i++)
+        length += counts[i];
+    term_table_sum(&parts->bayes, words->entries, counts, words->count, scorer->scores);
+    for (size_t i = 0; i < count; i++) {
+        const struct bayes_category *category = &parts->bayes_categories[i];
+
+        scorer->scores[i] += category->log_prior - length * category->log_total;
+    }
+    centre(scorer->scores, count);
+}
+
+static void combine(struct scorer *scorer, const struct parts *parts, enum method method)
+{
+    size_t count = parts->manifest.category_count;
+    float weight = method == METHOD_IMCM ? 1 : parts->manifest.blend.imcm_weight;
+
+    if (method == METHOD_IMCM)
+        memset(scorer->scores, 0, count * sizeof(float));
+    else
+        memcpy(scorer->scores, scorer->sr, count * sizeof(float));
+    if (method == METHOD_SR || scorer->imcm_total <= 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        scorer->scores[i] += weight / scorer->imcm_total * scorer->imcm[i];
+}
+
+bool scorer_run(struct scorer *scorer, const struct parts *parts, enum method method,
+                const struct bag *bag)
+{
+    size_t count = parts->manifest.category_count;
+    size_t word_count = bag->kind_ends[TERM_WORD];
+    float *values = scratch_reserve(&scorer->scratch, bag_size(bag) + word_count, sizeof(*values));
+    bool combined = method == METHOD_COMBINED;
+
+    if (values == NULL)
+        return false;
+    float *counts = values + bag_size(bag);
+    float word_scale = bag_weigh(bag, &parts->vocabulary, TERM_KINDS, values);
+    struct query words = {bag->entries, values, word_count};
+
+    scorer->values = values;
+    scorer->solved = false;
+    count_known_words(&scorer->evidence, bag, values, counts);
+    if (combined || method == METHOD_IMCM)
+        score_imcm(scorer, parts, &words, word_scale);
+    if ((combined || method == METHOD_SR) && !score_sr(scorer, parts, bag, &words))
+        return false;
+    if (method == METHOD_NB)
+        score_bayes(scorer, parts, &words, counts);
+    else
+        combine(scorer, parts, method);
+
+    int best = scores_winner(scorer->scores, count, NO_CATEGORY);
+    /* Log odds grow with a message's length, which the other scores do not. */
+    float unit = method == METHOD_NB ? 1 + (float)scorer->evidence.known_words : 1;
+    scorer->evidence.top = scorer->scores[best] / unit;
+    scorer->evidence.lead = lead_of(scorer->scores, count, best) / unit;
+    scorer->best = scorer->evidence.known_words > 0 ? best : NO_CATEGORY;
+    return true;
+}
+
+void scorer_release(struct scorer *scorer)
+{
+    sr_solver_release(&scorer->solver);
+    scratch_release(&scorer->scratch);
+}
+
+void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term, float *pulls_r)
+{
+    const struct term_table *table = method == METHOD_NB     ? &parts->bayes
+                                     : method == METHOD_IMCM ? &parts->imcm
+                                                             : &parts->sr;
+
+    term_table_row(table, term, pulls_r);
+    if (method == METHOD_NB && term < table->row_count) {
+        for (size_t i = 0; i < table->category_count; i++)
+            pulls_r[i] -= parts->bayes_categories[i].log_total;
+    }
+    centre(pulls_r, table->category_count);
+}

@@ -1,0 +1,136 @@
+#include "trainer/fit/algebra.h"
+
+#include <cblas.h>
+#include <dlfcn.h>
+#include <glib.h>
+#include <lapacke.h>
+#include <math.h>
+
+#include "trainer/fit/memory.h"
+#include "trainer/parallel.h"
+
+enum {
+    /* Fixed, so that sums are added in the same order on any number of cores. */
+    GRAM_PIECES = 8,
+    ROWS_PER_JOB = 1024,
+};
+
+static struct {
+    __typeof__(cblas_sgemm) *sgemm;
+    __typeof__(cblas_ssyrk) *ssyrk;
+    __typeof__(LAPACKE_ssyevd) *ssyevd;
+} library;
+
+static bool load_symbol(const char *file, const char *name, void **symbol_r,
+                        struct failure *failure)
+{
+    void *handle = dlopen(file, RTLD_LAZY | RTLD_GLOBAL);
+
+    *symbol_r = handle == NULL ? NULL : dlsym(handle, name);
+    return *symbol_r != NULL ||
+           fail(failure, EX_UNAVAILABLE, "training needs OpenBLAS and LAPACKE: %s", dlerror());
+}
+
+bool algebra_load(struct failure *failure)
+{
+    /* The work is already shared among our own threads. */
+    g_setenv("OPENBLAS_NUM_THREADS", "1", TRUE);
+    g_setenv("OMP_NUM_THREADS", "1", TRUE);
+    return load_symbol("libopenblas.so.0", "cblas_sgemm", (void **)&library.sgemm, failure) &&
+           load_symbol("libopenblas.so.0", "cblas_ssyrk", (void **)&library.ssyrk, failure) &&
+           load_symbol("liblapacke.so.3", "LAPACKE_ssyevd", (void **)&library.ssyevd, failure);
+}
+
+struct dense dense_new(size_t rows, size_t columns)
+{
+    return (struct dense){rows, columns, large_new(rows * columns, sizeof(float))};
+}
+
+void dense_release(struct dense *matrix)
+{
+    large_free(matrix->cells);
+    *matrix = (struct dense){0};
+}
+
+void dense_normalise_rows(struct dense *matrix)
+{
+    /* Anything shorter is rounding error, and has no direction. */
+    const float least_square = 1e-14F;
+
+    for (size_t i = 0; i < matrix->rows; i++) {
+        float *row = dense_row(matrix, i);
+        float square = 0;
+
+        for (size_t j = 0; j < matrix->columns; j++)
+            square += row[j] * row[j];
+        float scale = square > least_square ? 1 / sqrtf(square) : 0;
+        for (size_t j = 0; j < matrix->columns; j++)
+            row[j] *= scale;
+    }
+}
+
+void dense_dot_rows(const struct dense *left, size_t begin, size_t end, const struct dense *right,
+                    float *product_r)
+{
+    int depth = (int)left->columns;
+
+    library.sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - begin), (int)right->rows,
+                  depth, 1, dense_row(left, begin), depth, right->cells, depth, 0, product_r,
+                  (int)right->rows);
+}
+
+struct factoring {
+    const struct dense *matrix;
+    struct dense grams;    /* a row per piece */
+    struct dense rotation; /* Σ⁻¹Vᵀ */
+    struct dense result;
+};
+
+static void gram_piece(void *context, size_t piece, size_t end G_GNUC_UNUSED,
+                       size_t worker G_GNUC_UNUSED)
+{
+    struct factoring *factoring = context;
+    const struct dense *matrix = factoring->matrix;
+    size_t first = matrix->rows * piece / GRAM_PIECES;
+    size_t count = matrix->rows * (piece + 1) / GRAM_PIECES - first;
+    int size = (int)matrix->columns;
+
+    library.ssyrk(CblasRowMajor, CblasUpper, CblasTrans, size, (int)count, 1,
+                  dense_row(matrix, first), size, 0, dense_row(&factoring->grams, piece), size);
+}
+
+static void rotate_rows(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+{
+    struct factoring *factoring = context;
+
+    dense_dot_rows(factoring->matrix, begin, end, &factoring->rotation,
+                   dense_row(&factoring->result, begin));
+}
+
+/* MᵀM = V Σ² Vᵀ gives U = M V Σ⁻¹: for a tall matrix, far quicker than factoring M itself. */
+void dense_singular_vectors(struct dense *matrix, size_t rank)
+{
+    const float least_share = 1e-6F;
+    size_t size = matrix->columns;
+    g_autofree float *squares = g_new(float, size);
+    struct factoring factoring = {matrix, dense_new(GRAM_PIECES, size * size),
+                                  dense_new(rank, size), dense_new(matrix->rows, rank)};
+    float *gram = factoring.grams.cells;
+
+    parallel_for(GRAM_PIECES, 1, gram_piece, &factoring);
+    for (size_t i = size * size; i < GRAM_PIECES * size * size; i++)
+        gram[i % (size * size)] += gram[i];
+    /* Read as column-major, the upper triangle is the lower, and eigenvectors come out as rows. */
+    if (library.ssyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)size, gram, (int)size, squares) != 0)
+        g_error("LAPACKE_ssyevd failed");
+    for (size_t i = 0; i < rank && squares[size - 1 - i] > least_share * squares[size - 1]; i++) {
+        for (size_t j = 0; j < size; j++)
+            dense_row(&factoring.rotation, i)[j] =
+                gram[(size - 1 - i) * size + j] / sqrtf(squares[size - 1 - i]);
+    }
+    parallel_for(matrix->rows, ROWS_PER_JOB, rotate_rows, &factoring);
+    dense_release(&factoring.grams);
+    dense_release(&factoring.rotation);
+    dense_release(matrix);
+    *matrix = factoring.result;
+}

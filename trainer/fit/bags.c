@@ -1,0 +1,78 @@
+#include "trainer/fit/bags.h"
+
+#include "trainer/parallel.h"
+
+enum {
+    BLOCK_EXAMPLES = 256
+};
+
+struct counting {
+    struct bags *bags;
+    const struct corpus *corpus;
+    const struct vocabulary *vocabulary;
+    struct bag_counter *counters; /* by worker */
+};
+
+/* Mail in any language is full of ASCII, so a modest share of another script decides. */
+static uint8_t script_of(const struct words *words)
+{
+    size_t counts[WORD_MARK + 1] = {0};
+
+    for (size_t i = 0; i < words->count; i++)
+        counts[words->list[i].kind]++;
+    uint8_t other = counts[WORD_SYLLABIC] >= counts[WORD_SPACED] ? WORD_SYLLABIC : WORD_SPACED;
+    return 2 * counts[other] > counts[WORD_ASCII] ? other : WORD_ASCII;
+}
+
+static void count_block(void *context, size_t begin, size_t end, size_t worker)
+{
+    struct counting *counting = context;
+    struct bag *list = counting->bags->list;
+    g_autoptr(GArray) buffer = g_array_new(FALSE, FALSE, sizeof(struct word));
+    g_autoptr(GArray) entries = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 1);
+
+    for (size_t i = begin; i < end; i++) {
+        struct words words = corpus_words(counting->corpus, i, buffer);
+
+        if (!bag_count(&counting->counters[worker], counting->vocabulary, &words, &list[i]))
+            g_error("out of memory");
+        g_array_append_vals(entries, list[i].entries, bag_size(&list[i]));
+        counting->bags->scripts[i] = script_of(&words);
+    }
+    uint32_t *block = g_memdup2(entries->data, MAX(entries->len, 1) * sizeof(uint32_t));
+    counting->bags->blocks[begin / BLOCK_EXAMPLES] = block;
+    for (size_t i = begin; i < end; i++) {
+        list[i].entries = block;
+        block += bag_size(&list[i]);
+    }
+}
+
+void bags_count(struct bags *bags_r, const struct corpus *corpus,
+                const struct vocabulary *vocabulary)
+{
+    size_t count = corpus->example_count;
+    size_t workers = parallel_workers();
+    g_autofree struct bag_counter *counters = g_new0(struct bag_counter, workers);
+    struct counting counting = {bags_r, corpus, vocabulary, counters};
+
+    *bags_r = (struct bags){
+        .list = g_new(struct bag, count),
+        .scripts = g_new(uint8_t, count),
+        .block_count = (count + BLOCK_EXAMPLES - 1) / BLOCK_EXAMPLES,
+    };
+    bags_r->blocks = g_new(uint32_t *, bags_r->block_count);
+    parallel_for(count, BLOCK_EXAMPLES, count_block, &counting);
+    for (size_t i = 0; i < count; i++)
+        bags_r->largest = MAX(bags_r->largest, bag_size(&bags_r->list[i]));
+    for (size_t i = 0; i < workers; i++)
+        bag_counter_release(&counters[i]);
+}
+
+void bags_release(struct bags *bags)
+{
+    for (size_t i = 0; i < bags->block_count; i++)
+        g_free(bags->blocks[i]);
+    g_free(bags->blocks);
+    g_free(bags->scripts);
+    g_free(bags->list);
+}

@@ -1,0 +1,25 @@
+/* Every example of a corpus as a bag of terms. */
+#ifndef TRAINER_FIT_BAGS_H
+#define TRAINER_FIT_BAGS_H
+
+#include "model/bag.h"
+#include "trainer/corpus/corpus.h"
+
+/* Roughly, an example's language: which kind of word (enum word_kind) makes most of its text. */
+enum {
+    SCRIPTS = WORD_MARK
+};
+
+struct bags {
+    struct bag *list;  /* by example */
+    uint8_t *scripts;  /* by example */
+    uint32_t **blocks; /* where the entries are */
+    size_t block_count;
+    size_t largest; /* the most entries in one bag */
+};
+
+void bags_count(struct bags *bags_r, const struct corpus *corpus,
+                const struct vocabulary *vocabulary);
+void bags_release(struct bags *bags);
+
+#endif

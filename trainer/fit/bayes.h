@@ -1,0 +1,11 @@
+/* Multinomial naive Bayes over words, with add-one smoothing: Sainath et al., section 3. */
+#ifndef TRAINER_FIT_BAYES_H
+#define TRAINER_FIT_BAYES_H
+
+#include "model/parts.h"
+#include "trainer/fit/lesson.h"
+
+/* Sets the parts' `bayes` and `bayes_categories`, which the caller frees, from their vocabulary. */
+void bayes_fit(struct parts *parts, const struct lesson *lesson);
+
+#endif

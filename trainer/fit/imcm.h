@@ -1,0 +1,31 @@
+/* IMCM's indexing matrix: for each word, the labels of the documents nearest to it. */
+#ifndef TRAINER_FIT_IMCM_H
+#define TRAINER_FIT_IMCM_H
+
+#include "model/term_table.h"
+#include "trainer/fit/sparse.h"
+
+struct imcm_settings {
+    size_t rank;           /* k */
+    size_t depth;          /* the largest K that will be asked for */
+    uint32_t topic_count;  /* occurrences that make a topic term */
+    bool unit_rows;        /* documents have unit length, in the SVD and in the semantic space */
+    unsigned rounds;       /* of the SVD */
+    size_t word_limit;     /* index only the most frequent words */
+    size_t document_limit; /* and find their neighbours among this many documents */
+};
+
+struct imcm_index {
+    size_t category_count;
+    struct dense vectors; /* Û: each word's direction, or zero if it has none */
+    size_t depth;
+    uint16_t *labels; /* `depth` for each word, nearest first, padded with UINT16_MAX */
+};
+
+void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
+                      const struct vocabulary *vocabulary, const struct imcm_settings *settings);
+/* Each word's first `votes` labels, counted by category. Free it with term_table_release(). */
+struct term_table imcm_index_table(const struct imcm_index *index, size_t votes);
+void imcm_index_release(struct imcm_index *index);
+
+#endif

@@ -1,0 +1,55 @@
+/* The part of a corpus that one model learns from or is tried on. */
+#ifndef TRAINER_FIT_LESSON_H
+#define TRAINER_FIT_LESSON_H
+
+#include "trainer/fit/bags.h"
+
+struct lesson {
+    const struct corpus *corpus;
+    const struct bags *bags;
+    GArray *examples; /* of uint32_t: indexes into the corpus, rising */
+};
+
+/* The caller frees the arrays that these return. */
+GArray *examples_where(const struct corpus *corpus, bool held_in, bool held_out);
+/* At most about `limit` of them. The largest categories give way first. */
+GArray *examples_sample(const struct corpus *corpus, const GArray *examples, size_t limit);
+
+static inline struct lesson lesson_sample(const struct lesson *lesson, size_t limit)
+{
+    return (struct lesson){lesson->corpus, lesson->bags,
+                           examples_sample(lesson->corpus, lesson->examples, limit)};
+}
+
+static inline void lesson_release(struct lesson *lesson)
+{
+    g_clear_pointer(&lesson->examples, g_array_unref);
+}
+
+static inline size_t lesson_size(const struct lesson *lesson)
+{
+    return lesson->examples->len;
+}
+
+static inline uint32_t lesson_index(const struct lesson *lesson, size_t i)
+{
+    return g_array_index(lesson->examples, uint32_t, i);
+}
+
+static inline const struct example *lesson_example(const struct lesson *lesson, size_t i)
+{
+    return &lesson->corpus->examples[lesson_index(lesson, i)];
+}
+
+static inline const struct bag *lesson_bag(const struct lesson *lesson, size_t i)
+{
+    return &lesson->bags->list[lesson_index(lesson, i)];
+}
+
+/*
+ * Positions in the lesson, grouped by category: category c's are from starts_r[c] up to
+ * starts_r[c + 1]. The caller frees them.
+ */
+uint32_t *lesson_by_category(const struct lesson *lesson, size_t starts_r[CATEGORY_LIMIT + 1]);
+
+#endif

@@ -1,0 +1,34 @@
+/* Sparse matrices of floats, by rows. */
+#ifndef TRAINER_FIT_SPARSE_H
+#define TRAINER_FIT_SPARSE_H
+
+#include "trainer/fit/algebra.h"
+#include "trainer/fit/lesson.h"
+
+struct cell {
+    uint32_t column;
+    float value;
+};
+
+/* Row i is cells[starts[i]] up to cells[starts[i + 1]]. */
+struct sparse {
+    size_t rows;
+    size_t columns;
+    size_t *starts;
+    struct cell *cells;
+};
+
+struct word_selection {
+    size_t word_count;    /* the columns: this many of the most frequent words */
+    uint32_t least_count; /* in COUNT_UNITs: words that a message has less of are left out */
+    bool unscaled;        /* values as they are before a message is scaled to unit length */
+};
+
+/* A row for each of the lesson's messages, holding its words' values. */
+struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabulary *vocabulary,
+                                struct word_selection selection);
+struct sparse sparse_transpose(const struct sparse *matrix);
+struct dense sparse_multiply(const struct sparse *left, const struct dense *right);
+void sparse_release(struct sparse *matrix);
+
+#endif

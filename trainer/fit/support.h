@@ -1,0 +1,20 @@
+/* SR's table: signed support over the whole lesson, folded into a row of weights per term. */
+#ifndef TRAINER_FIT_SUPPORT_H
+#define TRAINER_FIT_SUPPORT_H
+
+#include "model/term_table.h"
+#include "trainer/fit/lesson.h"
+
+struct support_settings {
+    float lambda;
+    float balance;  /* 0 weighs every message alike, and 1 every category */
+    float recency;  /* how much less the oldest mail weighs than the newest, from 0 to 1 */
+    bool one_sided; /* a score beyond its target is no error */
+    unsigned passes;
+};
+
+/* Free it with term_table_release(). */
+struct term_table support_fit(const struct lesson *lesson, const struct vocabulary *vocabulary,
+                              const struct support_settings *settings);
+
+#endif

@@ -1,0 +1,25 @@
+/* Trying a model on mail that it has not seen. */
+#ifndef TRAINER_FIT_TRIALS_H
+#define TRAINER_FIT_TRIALS_H
+
+#include "model/parts.h"
+#include "trainer/fit/lesson.h"
+
+struct outcome {
+    struct evidence evidence;
+    int best;
+    bool right;
+    float margin; /* the true category's score less the best other's */
+};
+
+/* An outcome for each of the lesson's messages. The caller frees them with g_free(). */
+struct outcome *trials_run(const struct parts *parts, enum method method,
+                           const struct lesson *lesson);
+
+/*
+ * Accuracy, with close calls counted as partly right and partly wrong: it ranks settings much
+ * more steadily than the plain count does.
+ */
+double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson);
+
+#endif

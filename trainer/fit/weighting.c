@@ -1,0 +1,98 @@
+#include "trainer/fit/weighting.h"
+
+#include <math.h>
+
+/* Over categories, with r the share of a category's messages that hold the term. */
+struct spread {
+    float sum;     /* Σ r */
+    float log_sum; /* Σ r log r */
+};
+
+static void add_category(struct term_statistics *statistics, struct spread *spreads,
+                         const struct lesson *lesson, const uint32_t *positions, size_t size,
+                         uint32_t *work)
+{
+    uint32_t *counts = work;
+    uint32_t *met = work + statistics->count;
+    size_t met_count = 0;
+
+    for (size_t i = 0; i < size; i++) {
+        const struct bag *bag = lesson_bag(lesson, positions[i]);
+
+        for (uint32_t at = 0, end = bag_size(bag); at < end; at++) {
+            uint32_t term = entry_column(bag->entries[at]);
+
+            met[met_count] = term;
+            met_count += counts[term]++ == 0;
+        }
+    }
+    for (size_t i = 0; i < met_count; i++) {
+        uint32_t term = met[i];
+        float share = (float)counts[term] / (float)size;
+
+        statistics->messages[term] += counts[term];
+        spreads[term].sum += share;
+        spreads[term].log_sum += share * logf(share);
+        counts[term] = 0;
+    }
+}
+
+static float purity_of(struct spread spread, size_t category_count)
+{
+    /* A word that is everywhere must stay known, however little it weighs. */
+    const float least = (float)0.01;
+    float entropy = logf(spread.sum) - spread.log_sum / spread.sum;
+
+    return fmaxf(1 - entropy / logf((float)category_count), least);
+}
+
+void term_statistics_gather(struct term_statistics *statistics_r, const struct lesson *lesson,
+                            const struct term_census *census)
+{
+    size_t count = vocabulary_size(&census->vocabulary);
+    size_t categories = lesson->corpus->category_count;
+    size_t starts[CATEGORY_LIMIT + 1];
+    g_autofree uint32_t *positions = lesson_by_category(lesson, starts);
+    g_autofree struct spread *spreads = g_new0(struct spread, count);
+    g_autofree uint32_t *work = g_new0(uint32_t, 2 * count + 1);
+
+    *statistics_r = (struct term_statistics){count, g_new0(uint32_t, count), g_new0(float, count),
+                                             g_new0(float, count)};
+    for (size_t i = 0; i < categories; i++)
+        add_category(statistics_r, spreads, lesson, positions + starts[i],
+                     starts[i + 1] - starts[i], work);
+    for (size_t kind = 0, term = 0; kind < TERM_KINDS; kind++) {
+        for (; term < census->vocabulary.shape.kind_ends[kind]; term++) {
+            uint32_t messages = statistics_r->messages[term];
+
+            /* Held-out mail helped to choose the vocabulary, which must not flatter the trials. */
+            if (messages < census->least_messages[kind]) {
+                statistics_r->messages[term] = 0;
+                continue;
+            }
+            float idf = (float)1 + logf((float)(lesson_size(lesson) + 1) / (float)(messages + 1));
+            statistics_r->log_idf[term] = logf(fmaxf(idf, 0.05F));
+            statistics_r->log_purity[term] =
+                logf(purity_of(spreads[term], categories) * (float)(messages / (messages + 0)));
+        }
+    }
+}
+
+void term_statistics_release(struct term_statistics *statistics)
+{
+    g_free(statistics->messages);
+    g_free(statistics->log_idf);
+    g_free(statistics->log_purity);
+}
+
+float *weighting_apply(const struct term_statistics *statistics, struct weighting_powers powers)
+{
+    float *weights = g_new0(float, statistics->count);
+
+    for (size_t i = 0; i < statistics->count; i++) {
+        if (statistics->messages[i] > 0)
+            weights[i] = expf(powers.idf * statistics->log_idf[i] +
+                              powers.purity * statistics->log_purity[i]);
+    }
+    return weights;
+}

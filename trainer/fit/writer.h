@@ -1,0 +1,21 @@
+/* Writing model files. */
+#ifndef TRAINER_FIT_WRITER_H
+#define TRAINER_FIT_WRITER_H
+
+#include "model/parts.h"
+#include "trainer/fit/algebra.h"
+#include "trainer/fit/lesson.h"
+
+/* What only reports need. */
+struct annex {
+    const GString *spellings;
+    const uint32_t *message_counts; /* by word */
+    const struct dense *vectors;
+    const struct lesson *exemplars;
+};
+
+/* Writes and syncs every file, and fills in the manifest's checksums on the way. */
+bool writer_save(const char *folder, struct parts *parts, const struct annex *annex, char id_r[9],
+                 struct failure *failure);
+
+#endif
