@@ -30,10 +30,10 @@ static bool take_mail(void *context, const struct mail *mail, struct failure *fa
     return corpus_builder_add(reading->builder, mail, failure);
 }
 
-static struct corpus *read_corpus(const struct lesson *lesson, struct readers *readers,
+static struct corpus *read_corpus(const struct learning *learning, struct readers *readers,
                                   json_t *report, struct failure *failure)
 {
-    const struct config *config = lesson->config;
+    const struct config *config = learning->config;
     struct tally *tally = tally_new();
     struct reading reading = {corpus_builder_new(&config->text, &config->training, tally), 0};
     struct corpus *corpus = NULL;
@@ -44,12 +44,12 @@ static struct corpus *read_corpus(const struct lesson *lesson, struct readers *r
         corpus = corpus_builder_finish(reading.builder, &notes, failure);
     corpus_builder_free(&reading.builder);
     progress_clear();
-    if (lesson->print && read)
+    if (learning->print && read)
         tally_print(tally, stdout);
     if (corpus != NULL) {
         census_take(corpus, &notes, report);
         json_object_set_new(report, "read", tally_json(tally));
-        if (lesson->print)
+        if (learning->print)
             census_print(corpus, &notes, report);
     }
     fflush(stdout);
@@ -64,14 +64,14 @@ static void show_stage(void *context, const char *stage)
 }
 
 /* By descriptor: the path may be closed to this process, or open to another user's tampering. */
-static bool fit_in_staging(const struct lesson *lesson, struct corpus *corpus,
+static bool fit_in_staging(const struct learning *learning, struct corpus *corpus,
                            struct fit_report *fitted_r, struct failure *failure)
 {
-    struct fit_request request = {&lesson->config->fit, &lesson->config->verdict, ".", show_stage,
-                                  NULL};
+    struct fit_request request = {&learning->config->fit, &learning->config->verdict, ".",
+                                  show_stage, NULL};
     int origin = open(".", O_PATH | O_CLOEXEC);
     struct failure cause;
-    bool ok = fchdir(lesson->store->staging) == 0
+    bool ok = fchdir(learning->store->staging) == 0
                   ? fit_model(corpus, &request, fitted_r, &cause)
                   : fail(&cause, EX_CANTCREAT, "%s", g_strerror(errno));
 
@@ -82,10 +82,10 @@ static bool fit_in_staging(const struct lesson *lesson, struct corpus *corpus,
         close(origin);
     }
     return ok || fail(failure, cause.status, "cannot make a new model in %s: %s",
-                      lesson->store->path, cause.text);
+                      learning->store->path, cause.text);
 }
 
-static json_t *judge(const struct lesson *lesson, const struct corpus *corpus,
+static json_t *judge(const struct learning *learning, const struct corpus *corpus,
                      const struct fit_report *fitted)
 {
     struct evaluation *evaluation =
@@ -99,9 +99,9 @@ static json_t *judge(const struct lesson *lesson, const struct corpus *corpus,
                        (struct outcome){truth, trial->best, trial->tagged, trial->confidence});
     }
     evaluation_finish(evaluation);
-    if (lesson->print && evaluation->messages == 0) {
+    if (learning->print && evaluation->messages == 0) {
         puts("\nThere is too little mail to hold any out, so the model's quality is unknown.");
-    } else if (lesson->print) {
+    } else if (learning->print) {
         puts("\nOn held-out mail, judged by a model that had not seen it:");
         evaluation_print_summary(evaluation, stdout);
     }
@@ -112,17 +112,17 @@ static json_t *judge(const struct lesson *lesson, const struct corpus *corpus,
     return figures;
 }
 
-json_t *learn(const struct lesson *lesson, struct readers *readers, struct failure *failure)
+json_t *learn(const struct learning *learning, struct readers *readers, struct failure *failure)
 {
     json_t *report =
         json_pack("{sI ss}", "trained", (json_int_t)time(NULL), "trainer", MAILVANE_VERSION);
-    struct corpus *corpus = read_corpus(lesson, readers, report, failure);
+    struct corpus *corpus = read_corpus(learning, readers, report, failure);
     struct fit_report fitted = {0};
 
-    if (corpus != NULL && gate_check_size(lesson->live_report, report, failure) &&
-        fit_in_staging(lesson, corpus, &fitted, failure)) {
+    if (corpus != NULL && gate_check_size(learning->live_report, report, failure) &&
+        fit_in_staging(learning, corpus, &fitted, failure)) {
         json_object_set_new(report, "id", json_string(fitted.model_id));
-        json_object_set_new(report, "held_out", judge(lesson, corpus, &fitted));
+        json_object_set_new(report, "held_out", judge(learning, corpus, &fitted));
         json_object_set_new(report, "choices", fitted.choices);
         g_free(fitted.trials);
     } else {

@@ -5,7 +5,7 @@
 #include "trainer/store/store.h"
 #include "trainer/train/readers.h"
 
-struct lesson {
+struct learning {
     const struct config *config;
     const struct store *store; /* with a staging folder to write in */
     const json_t *live_report; /* for the gate; may be NULL */
@@ -13,6 +13,6 @@ struct lesson {
 };
 
 /* Returns the report (docs/training.md), or NULL on failure or if the archive has shrunk. */
-json_t *learn(const struct lesson *lesson, struct readers *readers, struct failure *failure);
+json_t *learn(const struct learning *learning, struct readers *readers, struct failure *failure);
 
 #endif

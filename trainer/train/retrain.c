@@ -19,7 +19,7 @@
 
 struct run {
     const struct retraining *retraining;
-    struct lesson lesson;
+    struct learning learning;
     bool as_owners;
     struct account learner; /* if as_owners */
 };
@@ -46,14 +46,14 @@ static json_t *read_and_learn(void *context, FILE *parent, struct failure *failu
 {
     const struct run *run = context;
     struct readers *readers =
-        readers_new(run->lesson.config, run->retraining->entry, run->as_owners, failure);
+        readers_new(run->learning.config, run->retraining->entry, run->as_owners, failure);
     json_t *report = NULL;
 
     if (readers != NULL && (!run->as_owners || account_become(&run->learner, failure))) {
         /* An orphan would keep the folder locked. A change of user clears this, so it is last. */
         if (parent != NULL)
             prctl(PR_SET_PDEATHSIG, SIGKILL);
-        report = learn(&run->lesson, readers, failure);
+        report = learn(&run->learning, readers, failure);
     }
     readers_free(&readers);
     return report;
@@ -115,7 +115,7 @@ static bool train_and_publish(const struct retraining *retraining, struct store 
     const json_t *live_report = live != NULL && !retraining->force ? live->report : NULL;
     struct run run = {
         .retraining = retraining,
-        .lesson = {retraining->config, store, live_report, !retraining->json},
+        .learning = {retraining->config, store, live_report, !retraining->json},
     };
     json_auto_t *report = make_version(&run, store, failure);
     bool published = report != NULL && gate_check_quality(live_report, report, failure) &&
