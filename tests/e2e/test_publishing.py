@@ -1,0 +1,158 @@
+"""The model folder: the gate, versions, rollback, and trainers that collide or are killed."""
+
+import fcntl
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from support.programs import mailvane, program, run
+from support.training import TOPICS, add_mail, best, info, make_archive, names, train
+
+REFUSED = os.EX_UNAVAILABLE
+
+
+@pytest.fixture
+def archive(tmp_path):
+    return make_archive(tmp_path / "archive")
+
+
+@pytest.fixture
+def model(tmp_path, archive):
+    train(tmp_path / "model", archive)
+    return tmp_path / "model"
+
+
+def live(model):
+    return os.readlink(model / "current")
+
+
+def test_a_shrunken_archive_is_refused_until_forced(model, tmp_path):
+    small = make_archive(tmp_path / "small", count=15)
+    result = mailvane("train", "-m", model, small, status=REFUSED)
+    reason = (model / "refused").read_text()
+    assert "shrunk from 90 to 45" in reason and result.stderr == f"mailvane: {reason}"
+    assert names(model) == ["current", "refused", "version-000001"]
+    assert info(model)["refused"] == reason.strip()
+    assert train(model, "--force", small)["published"]
+    assert names(model) == ["current", "version-000001", "version-000002"]
+
+
+def test_a_fall_in_quality_is_refused(model, tmp_path):
+    for offset, folder in enumerate(TOPICS):
+        for topic in TOPICS:
+            add_mail(tmp_path / "muddled" / folder, topic, range(offset, 60, 3))
+    report = train(model, tmp_path / "muddled", status=REFUSED)
+    assert not report["published"] and "accuracy has fallen" in report["reason"]
+    assert live(model) == "version-000001"
+
+
+def test_losing_a_small_folder_is_a_warning(model, archive):
+    add_mail(archive / "regatta", "sailing", range(100, 105))
+    train(model, archive)
+    shutil.rmtree(archive / "regatta")
+    assert 'category "regatta" is gone' in mailvane("train", "-m", model, archive).stderr
+    assert live(model) == "version-000003"
+
+
+def test_any_failure_of_an_unattended_run_is_left_for_the_metrics(model, tmp_path):
+    (tmp_path / "mailvane.yaml").write_text("model: model\narchives: unmounted\n")
+    mailvane("train", "-c", tmp_path / "mailvane.yaml", status=os.EX_NOINPUT)
+    assert "unmounted" in (model / "refused").read_text()
+
+
+def test_old_versions_go_and_other_files_stay(model, archive, tmp_path):
+    (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 2}\n")
+    train(model, archive)
+    theirs = [model / "notes", model / "version-old/notes", model / "version-000002/notes"]
+    for path in theirs:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    for _ in range(2):
+        train(model, "-c", tmp_path / "mailvane.yaml", archive)
+    assert "version-000001" not in names(model) and names(model / "version-000002") == ["notes"]
+    assert all(path.read_text() == "mine" for path in theirs)
+    assert [version["version"] for version in info(model)["versions"]] == [3, 4]
+
+
+def test_a_current_that_is_no_link_is_left_alone(archive, tmp_path):
+    (tmp_path / "current").write_text("mine")
+    assert "not a link" in mailvane("train", "-m", tmp_path, archive, status=os.EX_CANTCREAT).stderr
+    assert (tmp_path / "current").read_text() == "mine"
+
+
+def test_a_rollback_stands_until_the_operator_ends_it(model, archive):
+    first = info(model)["id"]
+    assert "no earlier" in mailvane("rollback", "-m", model, status=os.EX_NOINPUT).stderr
+    add_mail(archive / "music", "music", range(30, 40))
+    second = train(model, archive)["id"]
+    mailvane("rollback", "-m", model)
+    assert first != second and (info(model)["id"], info(model)["pinned"]) == (first, True)
+    assert "pinned" in mailvane("train", "-m", model, archive).stderr
+    assert live(model) == "version-000001"
+    mailvane("rollback", "-m", model, "--unpin")
+    assert live(model) == "version-000001" and train(model, archive)["version"] == 3
+
+    for name, version in ((first, 1), ("2", 2)):
+        mailvane("rollback", "-m", model, name)
+        assert info(model)["version"] == version
+    mailvane("rollback", "-m", model, "9", status=os.EX_NOINPUT)
+    assert train(model, "--force", archive)["published"] and not info(model)["pinned"]
+
+
+def test_rollback_refuses_a_damaged_version(model, archive):
+    for name in train(model, archive)["files"]:
+        os.truncate(model / "version-000001" / name, 10)
+    mailvane("rollback", "-m", model, status=os.EX_DATAERR)
+    assert live(model) == "version-000002" and "pinned" not in names(model)
+
+
+def test_a_copy_works_elsewhere(model, tmp_path):
+    """As `rsync -a` and `rsync -rL` make it."""
+    shutil.copytree(model, tmp_path / "copy", symlinks=True)
+    shutil.copytree(model, tmp_path / "without-links")
+    shutil.rmtree(model)
+    assert best(tmp_path / "copy", "music") == best(tmp_path / "without-links", "music") == "music"
+
+
+def test_trainers_take_turns(model, archive):
+    lock = os.open(model, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    command = [program("mailvane"), "train", "-m", model, archive]
+    trainers = [
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        for _ in range(3)
+    ]
+    waiting = [trainer.stderr.readline() for trainer in trainers]
+    while_locked = names(model)
+    os.close(lock)
+    assert [(trainer.communicate()[1], trainer.returncode) for trainer in trainers] == [("", 0)] * 3
+    assert all("waiting for another trainer" in line for line in waiting)
+    assert while_locked == ["current", "version-000001"]
+    assert live(model) == "version-000004" and best(model, "music") == "music"
+
+
+@pytest.mark.parametrize("call", ["mkdirat", "fsync", "renameat2?", "symlinkat", "unlinkat"])
+def test_a_killed_trainer_leaves_a_whole_model(model, archive, tmp_path, call):
+    """Kill it on entering each of the system calls by which it changes the folder."""
+    if shutil.which("strace") is None or run("strace", "true", status=None).returncode != 0:
+        pytest.skip("needs strace")
+    (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 2}\n")
+    arguments = ["-c", tmp_path / "mailvane.yaml", archive]
+    ids = {train(model, archive)["id"]}
+    add_mail(archive / "music", "music", [99])
+    ids.add(train(tmp_path / "unharmed", archive)["id"])
+    # LeakSanitizer cannot work under a tracer.
+    env = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"}
+    for point in range(1, 100):
+        result = run(
+            "strace", "-o", os.devnull, "-e", f"inject=/^{call}$:signal=KILL:when={point}",
+            program("mailvane"), "train", "-m", model, *arguments, status=None, env=env,
+        )
+        assert info(model)["id"] in ids
+        if result.returncode != -signal.SIGKILL:
+            break
+    assert point > 1 and result.returncode == 0
+    assert len(names(model)) == 3 and best(model, "music") == "music"

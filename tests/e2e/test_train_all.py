@@ -1,0 +1,178 @@
+"""`train --all`, and what root does on behalf of users."""
+
+import grp
+import json
+import os
+import pwd
+import re
+import shutil
+import stat
+
+import pytest
+
+from support.programs import mailvane, needs_root, program, run
+from support.training import best, info, make_maildir, names, train
+
+ANN, BOB, STRANGER = 61001, 61002, 61003
+MILTER = pwd.getpwnam("daemon")
+TEMPLATES = "model_template: models/{user}\narchives_template: home/{user}/Maildir\n"
+
+
+def acting_as(uid, gid=None):
+    return {"user": uid, "group": gid or uid, "extra_groups": []}
+
+
+AS_MILTER = acting_as(MILTER.pw_uid, MILTER.pw_gid)
+
+
+def give(folder, uid):
+    """Make a folder its owner's alone. Without root, every user is the one who runs the tests."""
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(0o700 if path.is_dir() else 0o600)
+        if os.geteuid() == 0:
+            os.chown(path, uid, uid)
+
+
+@pytest.fixture
+def site(public_tmp):
+    make_maildir(public_tmp / "home/ann/Maildir", ["garden", "music"])
+    make_maildir(public_tmp / "home/bob/Maildir", ["music", "sailing"])
+    give(public_tmp / "home/ann", ANN)
+    give(public_tmp / "home/bob", BOB)
+    return public_tmp
+
+
+def configure(site, text):
+    (site / "mailvane.yaml").write_text(f"{text}milter: {{user: {MILTER.pw_name}}}\n")
+    return site / "mailvane.yaml"
+
+
+def train_all(site, text=TEMPLATES, **options):
+    result = mailvane("train", "--all", "--json", "-c", configure(site, text), **options)
+    reports = map(json.loads, result.stdout.splitlines())
+    return {os.path.basename(report["model"]): report for report in reports}
+
+
+def test_each_model_has_its_own_gate(site):
+    listed = "models:\n- {recipients: example.org, model: listed, archives: home/bob/Maildir}\n"
+    reports = train_all(site, TEMPLATES + listed)
+    assert {name: list(report["categories"]) for name, report in reports.items()} == {
+        "listed": ["music", "sailing"], "ann": ["garden", "music"], "bob": ["music", "sailing"]
+    }
+    for path in sorted(site.glob("home/ann/Maildir/.*/cur/*"))[::2]:
+        path.unlink()
+    reports = train_all(site, status=os.EX_UNAVAILABLE)
+    assert "shrunk" in reports["ann"]["reason"] and reports["bob"]["version"] == 2
+    assert "refused" in names(site / "models/ann") and "refused" not in names(site / "models/bob")
+
+    mailvane("rollback", "-m", site / "models/bob")
+    train(site / "models/ann", "-c", site / "mailvane.yaml", "--force")
+    reports = train_all(site)
+    assert reports["ann"]["published"] and reports["bob"]["reason"] == "pinned"
+
+
+def test_a_user_without_topics_is_no_failure_and_gets_no_folder(site):
+    make_maildir(site / "home/cy/Maildir", [])
+    make_maildir(site / "home/di/Maildir", ["music"])
+    give(site / "home/cy", STRANGER)
+    give(site / "home/di", STRANGER)
+    result = mailvane("train", "--all", "-c", configure(site, TEMPLATES))
+    assert result.stderr.count("passed over") == 2 and result.stdout.count("Published") == 2
+    assert names(site / "models") == ["ann", "bob"]
+
+
+@needs_root
+def test_root_opens_no_mail(site):
+    if shutil.which("strace") is None or run("strace", "true", status=None).returncode != 0:
+        pytest.skip("needs strace")
+    config = configure(site, "model: model\narchives: [home/ann/Maildir, home/bob/Maildir]\n")
+    env = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"}
+    run("strace", "-ff", "-y", "-o", site / "trace", program("mailvane"), "train", "-c", config,
+        env=env)
+    readers = set()
+    for trace in site.glob("trace.*"):
+        text = trace.read_text()
+        for read in re.finditer(r"read\w*\(\d+<[^>]*/home/(\w+)/", text):
+            readers.add((read[1], *re.findall(r"setresuid\w*\((\d+)", text[:read.start()])))
+    assert readers == {("ann", str(ANN)), ("bob", str(BOB))}
+    assert list(info(site / "model")["categories"]) == ["garden", "music", "sailing"]
+
+
+@needs_root
+def test_mail_read_by_its_owner_gives_the_same_model_and_tally(site):
+    maildir = site / "home/ann/Maildir"
+    make_maildir(maildir / ".Trash", [])
+    (maildir / ".Trash/cur/1:2,S").write_text("Subject: gone\n\ngone\n")
+    (maildir / ".music/cur/2:2,ST").write_text("Subject: deleted\n\ndeleted\n")
+    (maildir / ".music/new/3").write_text("X-Mailvane-Category: music\n\n钢琴 piano\n")
+    give(maildir, ANN)
+    by_root = train(site / "by-root", maildir)
+    by_owner = train_all(site)["ann"]
+    for key in ("id", "read", "unchecked"):
+        assert by_owner[key] == by_root[key]
+
+    os.chown(maildir / ".music/new/3", BOB, BOB)
+    assert list(train_all(site)["ann"]["read"]["unreadable"]) == [f"{maildir}/.music/new/3"]
+
+
+def assert_only_the_milter_reads(model):
+    assert best(model, "music", **AS_MILTER) == "music"
+    for stranger in (STRANGER, BOB):
+        mailvane("info", "-m", model, status=os.EX_NOPERM, **acting_as(stranger))
+    for path in model.glob("version-*/*"):
+        assert path.stat().st_uid == 0 and stat.S_IMODE(path.stat().st_mode) in (0o640, 0o600)
+
+
+@needs_root
+@pytest.mark.parametrize("umask", [0o077, 0o000])
+def test_what_root_trains_is_for_the_milter_and_no_stranger(site, umask):
+    train_all(site, umask=umask)
+    assert_only_the_milter_reads(site / "models/ann")
+    (site / "made").mkdir(0o700)
+    for model in (site / "made", site / "new/deep/model"):
+        train(model, "-c", site / "mailvane.yaml", site / "home/ann/Maildir", umask=umask)
+        assert_only_the_milter_reads(model)
+
+
+@needs_root
+def test_the_group_is_a_setting(site):
+    group = grp.getgrnam("bin")
+    train_all(site, TEMPLATES + "training: {group: bin}\n")
+    assert best(site / "models/ann", "music", **acting_as(STRANGER, group.gr_gid)) == "music"
+    mailvane("info", "-m", site / "models/ann", status=os.EX_NOPERM, **AS_MILTER)
+    reports = train_all(site, TEMPLATES + "training: {group: no-such}\n", status=os.EX_CONFIG)
+    assert "no-such" in reports["ann"]["reason"]
+
+
+def link(path, target, uid):
+    path.symlink_to(target)
+    os.lchown(path, uid, uid)
+
+
+@needs_root
+def test_a_link_does_not_bring_in_anothers_mail(site):
+    shutil.rmtree(site / "home/bob/Maildir")
+    link(site / "home/bob/Maildir", site / "home/ann/Maildir", BOB)
+    assert "does not follow" in train_all(site, status=os.EX_NOPERM)["bob"]["reason"]
+    assert names(site / "models") == ["ann"]
+
+
+@needs_root
+def test_links_do_not_lead_roots_writing_astray(site):
+    in_homes = "model_template: home/{user}/model\narchives_template: home/{user}/Maildir\n"
+    system = site / "system"
+    system.mkdir(0o700)
+    (system / "file").write_text("root's")
+    link(site / "home/bob/model", system, BOB)
+    model = site / "home/ann/model"
+    model.mkdir()
+    os.chown(model, ANN, ANN)
+    for name in (".mailvane-staging", "version-000001", "current"):
+        link(model / name, system, ANN)
+    for name in (".mailvane-temporary", "refused"):
+        link(model / name, system / "file", ANN)
+    result = mailvane("train", "--all", "-c", configure(site, in_homes), status=os.EX_NOPERM)
+    assert "bob/model: root does not follow" in result.stderr
+    assert names(system) == ["file"] and (system / "file").read_text() == "root's"
+    assert (system.stat().st_gid, stat.S_IMODE(system.stat().st_mode)) == (0, 0o700)
+    assert best(model, "garden", **acting_as(ANN)) == "garden"
