@@ -190,9 +190,12 @@ bool reader_end_message(struct reader *reader, const struct place *place, struct
     return request->sink(request->sink_context, &mail, reader->failure);
 }
 
+/* A dotted folder, such as .git, shows itself to be a category only by its cur/ and new/. */
 static const char *row_name(const struct place *place)
 {
-    return place->category != NULL && place->header == NULL ? place->category : "";
+    if (place->category == NULL || place->header != NULL || place->kind == PLACE_DOTTED)
+        return "";
+    return place->category;
 }
 
 bool reader_skip(struct reader *reader, const struct place *place, const char *reason)
