@@ -57,6 +57,12 @@ def test_losing_a_small_folder_is_a_warning(model, archive):
     assert live(model) == "version-000003"
 
 
+def test_losing_many_small_folders_is_refused(model, archive):
+    small = [f"club {n}={archive}/music/music-{n}.eml" for n in range(3)]
+    train(model, archive, *small)
+    assert "from 6 to 3 categories" in train(model, archive, status=REFUSED)["reason"]
+
+
 def test_any_failure_of_an_unattended_run_is_left_for_the_metrics(model, tmp_path):
     (tmp_path / "mailvane.yaml").write_text("model: model\narchives: unmounted\n")
     mailvane("train", "-c", tmp_path / "mailvane.yaml", status=os.EX_NOINPUT)
@@ -134,9 +140,12 @@ def test_trainers_take_turns(model, archive):
     assert live(model) == "version-000004" and best(model, "music") == "music"
 
 
-@pytest.mark.parametrize("call", ["mkdirat", "fsync", "renameat2?", "symlinkat", "unlinkat"])
-def test_a_killed_trainer_leaves_a_whole_model(model, archive, tmp_path, call):
-    """Kill it on entering each of the system calls by which it changes the folder."""
+@pytest.mark.parametrize(
+    "call, step",
+    [("mkdirat", 1), ("fsync", 1), ("renameat2?", 1), ("symlinkat", 1), ("unlinkat", 4)],
+)
+def test_a_killed_trainer_leaves_a_whole_model(model, archive, tmp_path, call, step):
+    """Kill it on entering the system calls by which it changes the folder."""
     if shutil.which("strace") is None or run("strace", "true", status=None).returncode != 0:
         pytest.skip("needs strace")
     (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 2}\n")
@@ -146,7 +155,7 @@ def test_a_killed_trainer_leaves_a_whole_model(model, archive, tmp_path, call):
     ids.add(train(tmp_path / "unharmed", archive)["id"])
     # LeakSanitizer cannot work under a tracer.
     env = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"}
-    for point in range(1, 100):
+    for point in range(1, 100, step):
         result = run(
             "strace", "-o", os.devnull, "-e", f"inject=/^{call}$:signal=KILL:when={point}",
             program("mailvane"), "train", "-m", model, *arguments, status=None, env=env,

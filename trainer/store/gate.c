@@ -6,7 +6,7 @@
 
 #define REFUSAL "nothing was published (--force overrides)"
 
-static const double least_kept = 0.7;         /* of the live model's messages */
+static const double least_kept = 0.7;         /* of the live model's messages, and categories */
 static const double least_kept_quietly = 0.5; /* of one category's */
 static const double accuracy_margin = 0.05;
 static const double standard_errors = 2;
@@ -39,11 +39,18 @@ bool gate_check_size(const json_t *live, const json_t *report, struct failure *f
 {
     double before = number(live, "messages");
     double now = number(report, "messages");
+    size_t categories_before = json_object_size(json_object_get(live, "categories"));
+    size_t categories_now = json_object_size(json_object_get(report, "categories"));
 
-    warn_of_losses(live, report);
     if (now < least_kept * before)
         return fail(failure, GATE_REFUSED,
                     "the archive has shrunk from %.0f to %.0f messages; " REFUSAL, before, now);
+    if (categories_now + 1 < categories_before &&
+        (double)categories_now < least_kept * (double)categories_before)
+        return fail(failure, GATE_REFUSED,
+                    "the archive has shrunk from %zu to %zu categories; " REFUSAL,
+                    categories_before, categories_now);
+    warn_of_losses(live, report);
     return true;
 }
 

@@ -93,8 +93,10 @@ static void announce(const struct retraining *retraining, json_t *report)
     if (model != NULL) {
         json_t *coverage = coverage_at(model, verdict->method, verdict->precision);
 
-        if (!retraining->json)
+        if (!retraining->json) {
+            putchar('\n');
             coverage_print(coverage);
+        }
         json_object_set_new(report, "at_precision", coverage);
         model_free(&model);
     }
