@@ -75,7 +75,6 @@ static bool cut_body(struct segmenter *segmenter, struct word_list *list, size_t
             return false;
         begin = zone_end;
     }
-    segmenter->words.notes |= zones.notes;
     return true;
 }
 

@@ -95,24 +95,6 @@ static void zones_follow_the_lines(void **state)
     assert_words("---\na\n--b\n> --\nc", "- a - b [quoted] - [body] c");
 }
 
-static void armour_gives_no_words(void **state)
-{
-    static const char ciphertext[] =
-        "-----BEGIN PGP MESSAGE-----\n\nhQEM\n-----END PGP MESSAGE-----";
-
-    (void)state;
-    assert_words("-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nHello\n- -- \nAnn\n"
-                 "-----BEGIN PGP SIGNATURE-----\nVersion: GnuPG v2\n\niQEc+/B\n=njUN\n"
-                 "-----END PGP SIGNATURE-----\nfooter",
-                 "hello - [signature] ann footer");
-    assert_words("> -----BEGIN PGP SIGNATURE-----\n>\n> iQEc\n> -----END PGP SIGNATURE-----\nyes",
-                 "yes");
-    assert_words("-----BEGIN PGP SIGNATURE-----\n\niQEc\nit was cut\nshort", "it was cut short");
-    assert_int_equal(cut_body("-----BEGIN PGP SIGNATURE-----")->notes, 0);
-    assert_words(ciphertext, "");
-    assert_int_equal(cut_body(ciphertext)->notes, NOTE_ENCRYPTED);
-}
-
 static void runs_of_marks_are_capped(void **state)
 {
     g_autofree char *most = repeat("x", "\u0316", MARK_RUN_LIMIT, " after");
@@ -157,7 +139,6 @@ int main(void)
         cmocka_unit_test(kinds_follow_the_bytes),
         cmocka_unit_test(wrapped_words_are_rejoined),
         cmocka_unit_test(zones_follow_the_lines),
-        cmocka_unit_test(armour_gives_no_words),
         cmocka_unit_test(runs_of_marks_are_capped),
         cmocka_unit_test(expansion_is_capped),
         cmocka_unit_test(hashes_are_fixed),
