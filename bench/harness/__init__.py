@@ -1,0 +1,1 @@
+"""Measures Mailvane beside its peers. bench/run starts it."""
