@@ -91,26 +91,28 @@ static size_t ascii_length(const char *bytes, size_t length)
 static size_t copy_utf8(struct charset *charset, const char *bytes, size_t length, bool last,
                         struct buffer *out)
 {
-    size_t copied = 0;
-    size_t at = ascii_length(bytes, length);
+    /* ICU's macros need signed offsets. */
+    ptrdiff_t copied = 0;
+    ptrdiff_t at = (ptrdiff_t)ascii_length(bytes, length);
+    ptrdiff_t end = (ptrdiff_t)length;
 
-    reading_spend(charset->reading, at < length ? length * COST_CONVERTED_BYTE : 0);
+    reading_spend(charset->reading, at < end ? length * COST_CONVERTED_BYTE : 0);
     if (!last)
-        U8_TRUNCATE_IF_INCOMPLETE(bytes, at, length);
-    while (at < length) {
-        size_t start = at;
+        U8_TRUNCATE_IF_INCOMPLETE(bytes, at, end);
+    while (at < end) {
+        ptrdiff_t start = at;
         UChar32 c;
 
-        U8_NEXT(bytes, at, length, c);
+        U8_NEXT(bytes, at, end, c);
         if (c < 0) {
-            buffer_add(out, bytes + copied, start - copied);
+            buffer_add(out, bytes + copied, (size_t)(start - copied));
             buffer_add(out, REPLACEMENT, strlen(REPLACEMENT));
             note_bad_bytes(charset->reading);
             copied = at;
         }
     }
-    buffer_add(out, bytes + copied, length - copied);
-    return length;
+    buffer_add(out, bytes + copied, (size_t)(end - copied));
+    return (size_t)end;
 }
 
 static void convert_utf8(struct charset *charset, const char *bytes, size_t length, bool last,

@@ -98,8 +98,10 @@ static const char *step_text(struct html *html, const char *at, const char *end)
             at++;
         return MAX(at, start + 1);
     }
-    /* Words with one space between them are copied together. */
-    while (at < end && (is_word_byte(*at) || (*at == ' ' && at + 1 < end && is_word_byte(at[1]))))
+    /* Words that show are copied together, with the single spaces between them. */
+    bool shows = !is_hidden(html);
+    while (at < end &&
+           (is_word_byte(*at) || (shows && *at == ' ' && at + 1 < end && is_word_byte(at[1]))))
         at++;
     add_text(html, start, (size_t)(at - start));
     return at;
