@@ -29,6 +29,7 @@ static const struct signature signatures[] = {
     {0, MAGIC("\x1f\x8b\x08"), ARCHIVE_FILTER_GZIP, archive_read_support_format_raw},
     {0, MAGIC("\xfd\x37\x7a\x58\x5a\0"), ARCHIVE_FILTER_XZ, archive_read_support_format_raw},
     {0, MAGIC("\x28\xb5\x2f\xfd"), ARCHIVE_FILTER_ZSTD, archive_read_support_format_raw},
+    {0, MAGIC("P*M\x18"), ARCHIVE_FILTER_ZSTD, archive_read_support_format_raw}, /* pzstd */
     {4, MAGIC("1AY&SY"), ARCHIVE_FILTER_BZIP2, archive_read_support_format_raw},
     {0, MAGIC("PK\3\4"), ARCHIVE_FILTER_NONE, archive_read_support_format_zip_streamable},
     {257, MAGIC("ustar\0"), ARCHIVE_FILTER_NONE, archive_read_support_format_tar},
@@ -122,8 +123,10 @@ struct unpacker *unpacker_new(struct input *outer, struct expansion *expansion)
         unpacker->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     else
         archive_read_support_format_empty(archive);
+    /* A damaged file opens as an empty one, and only the error string tells them apart. */
     if (archive_read_append_filter(archive, signature->filter) != ARCHIVE_OK ||
-        archive_read_open(archive, outer, NULL, read_outer, NULL) != ARCHIVE_OK)
+        archive_read_open(archive, outer, NULL, read_outer, NULL) != ARCHIVE_OK ||
+        archive_error_string(archive) != NULL)
         note_error(unpacker);
     return unpacker;
 }

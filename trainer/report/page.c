@@ -10,7 +10,8 @@
 #include "trainer/report/safe_text.h"
 
 enum {
-    TOP_WORDS = 12
+    TOP_WORDS = 12,
+    LONG_LIST = 30, /* rows beyond which a list scrolls by itself */
 };
 
 static void write_head(GString *page, const struct exam *exam)
@@ -53,6 +54,12 @@ static void write_figures(GString *page, const struct evaluation *evaluation)
 static void open_section(GString *page, const char *title, const char *explanation)
 {
     html_printf(page, "<section>\n<h2>%s</h2>\n<p>%s</p>\n", title, explanation);
+}
+
+static void open_list(GString *page, size_t rows)
+{
+    html_printf(page, "<div class='wide%s'><table class='list'>\n",
+                rows > LONG_LIST ? " long" : "");
 }
 
 static void write_comparison(GString *page, const struct comparison *comparison)
@@ -130,7 +137,8 @@ static bool write_categories(GString *page, const struct exam *exam, struct fail
     scores = evaluation_weakest_first(exam->evaluation);
 
     open_section(page, "Categories", "The weakest first, with the words that speak most for each.");
-    html_printf(page, "<div class='long'><table class='list'>\n<tr><th>Category</th>"
+    open_list(page, scores->len);
+    html_printf(page, "<tr><th>Category</th>"
                       "<th class='number'>Messages</th><th class='number'>Precision</th>"
                       "<th class='number'>Recall</th><th class='number'>F1</th>"
                       "<th>Top words</th></tr>\n");
@@ -147,14 +155,15 @@ static bool write_categories(GString *page, const struct exam *exam, struct fail
 static void write_suspects(GString *page, const struct exam *exam)
 {
     open_section(page, "Most likely misfiled",
-                 exam->suspect_count > 0
-                     ? "The model is surest that these belong elsewhere. Where it is right, move "
-                       "them before the next training."
-                     : "The model would move no message from one of its categories to another.");
-    if (exam->suspect_count > 0)
-        html_printf(page, "<div class='long'><table class='list'>\n<tr><th>Message</th>"
-                          "<th>Filed under</th><th>Looks like</th>"
-                          "<th class='number'>Confidence</th></tr>\n");
+                 "The model is surest that these belong elsewhere. Where it is right, move them "
+                 "before the next training.");
+    if (exam->suspect_count == 0) {
+        html_printf(page, "<i>None.</i>\n</section>\n");
+        return;
+    }
+    open_list(page, exam->suspect_count);
+    html_printf(page, "<tr><th>Message</th><th>Filed under</th><th>Looks like</th>"
+                      "<th class='number'>Confidence</th></tr>\n");
     for (size_t i = 0; i < exam->suspect_count; i++) {
         const struct suspect *suspect = &exam->suspects[i];
         g_autofree char *subject = safe_text(suspect->subject);
@@ -169,9 +178,7 @@ static void write_suspects(GString *page, const struct exam *exam)
                     evaluation_category(exam->evaluation, suspect->outcome.best)->name,
                     100 * suspect->outcome.confidence);
     }
-    if (exam->suspect_count > 0)
-        html_printf(page, "</table></div>\n");
-    html_printf(page, "</section>\n");
+    html_printf(page, "</table></div>\n</section>\n");
 }
 
 static bool save(const char *path, const GString *page, struct failure *failure)
