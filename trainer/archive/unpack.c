@@ -83,11 +83,12 @@ static la_ssize_t read_outer(struct archive *archive, void *context, const void 
 
 static size_t note_error(struct unpacker *unpacker)
 {
-    const char *error = archive_error_string(unpacker->archive);
+    const char *cause = archive_error_string(unpacker->archive);
+    g_autofree char *error =
+        g_strdup_printf("it cannot be unpacked (%s)", cause != NULL ? cause : "damaged");
 
-    if (unpacker->outer->error != NULL)
-        error = unpacker->outer->error;
-    return input_fail(&unpacker->member, error != NULL ? error : "it is damaged or truncated");
+    return input_fail(&unpacker->member,
+                      unpacker->outer->error != NULL ? unpacker->outer->error : error);
 }
 
 static size_t read_member(struct input *input, char *bytes_r, size_t size)

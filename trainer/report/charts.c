@@ -66,7 +66,7 @@ static GArray *trace_curve(const struct evaluation *evaluation)
         g_memdup2(evaluation->outcomes->data, count * sizeof(struct outcome));
     GArray *curve = g_array_new(FALSE, FALSE, sizeof(struct point));
     size_t right = 0;
-    size_t next = count / 100; /* before this, a single error would swing the curve */
+    size_t next = count / 20; /* before this, a single error would swing the curve */
 
     qsort(sorted, count, sizeof(*sorted), most_confident_first);
     for (size_t i = 0; i < count; i++) {

@@ -5,10 +5,11 @@
 #include "trainer/report/table.h"
 
 static const double significance = 0.05;
+static const double least_shown = 0.0001;
 
 /*
  * If neither model is better, each of the n disagreements falls to either as a coin would:
- * p = 2 * sum over k <= min(a, b) of C(n, k) / 2^n. The terms are summed as logarithms allow.
+ * p = 2 * sum over k <= min(a, b) of C(n, k) / 2^n. Logarithms keep 2^-n in range.
  */
 double comparison_p_value(size_t only_ours, size_t only_other)
 {
@@ -38,12 +39,17 @@ struct comparison comparison_make(const struct evaluation *ours, const struct ev
     return comparison;
 }
 
-const char *comparison_conclusion(const struct comparison *comparison)
+char *comparison_conclusion(const struct comparison *comparison)
 {
-    if (comparison->p_value >= significance)
-        return "Any difference could be chance.";
-    return comparison->only_ours > comparison->only_other ? "This model is the more accurate."
-                                                          : "The other model is the more accurate.";
+    double p = comparison->p_value;
+    const char *meaning = "Any difference could be chance";
+
+    if (p < significance)
+        meaning = comparison->only_ours > comparison->only_other
+                      ? "This model is the more accurate"
+                      : "The other model is the more accurate";
+    return g_strdup_printf("McNemar's test: p %c %.3g. %s.", p < least_shown ? '<' : '=',
+                           MAX(p, least_shown), meaning);
 }
 
 static void add_row(struct table *table, const char *name, const struct evaluation *evaluation,
@@ -57,14 +63,14 @@ static void add_row(struct table *table, const char *name, const struct evaluati
 void comparison_print(const struct comparison *comparison, FILE *out)
 {
     struct table *table = table_new("lrrrrr");
+    g_autofree char *conclusion = comparison_conclusion(comparison);
 
     table_add(table, "\tAccuracy\tMacro F1\tCoverage\tPrecision\tRight alone");
     add_row(table, "This model", comparison->ours, comparison->only_ours);
     add_row(table, "The other", comparison->other, comparison->only_other);
     table_print(table, out);
     table_free(&table);
-    fprintf(out, "McNemar's test: p = %.3g. %s\n", comparison->p_value,
-            comparison_conclusion(comparison));
+    fprintf(out, "%s\n", conclusion);
 }
 
 json_t *comparison_json(const struct comparison *comparison)

@@ -18,8 +18,8 @@ struct comparison comparison_make(const struct evaluation *ours, const struct ev
 /* McNemar's exact test, two-sided. */
 double comparison_p_value(size_t only_ours, size_t only_other);
 
-/* What the test says, as a sentence. */
-const char *comparison_conclusion(const struct comparison *comparison);
+/* What the test says, in words, for the caller to g_free(). */
+char *comparison_conclusion(const struct comparison *comparison);
 
 void comparison_print(const struct comparison *comparison, FILE *out);
 /* A new object: the other model's figures, and the test's. */

@@ -64,11 +64,12 @@ static void open_list(GString *page, size_t rows)
 
 static void write_comparison(GString *page, const struct comparison *comparison)
 {
+    g_autofree char *conclusion = comparison_conclusion(comparison);
     g_autofree char *text = g_strdup_printf(
         "The other model's accuracy is %.1f%%. Messages that only this one gets right: %zu; only "
-        "the other: %zu. McNemar's test: p = %.3g. %s",
+        "the other: %zu. %s",
         100 * comparison->other->accuracy, comparison->only_ours, comparison->only_other,
-        comparison->p_value, comparison_conclusion(comparison));
+        conclusion);
 
     open_section(page, "Against the other model", text);
     html_printf(page, "</section>\n");

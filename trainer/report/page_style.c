@@ -32,8 +32,9 @@ const char page_style[] =
     ".list th,.list td{padding:7px 10px;text-align:left;vertical-align:top}\n"
     ".list td{border-top:1px solid var(--line)}\n"
     ".list .number{text-align:right;white-space:nowrap}\n"
-    ".name{min-width:17em;font-weight:600}.name,.text{overflow-wrap:anywhere}\n"
+    ".name{width:17em;min-width:17em;font-weight:600}.name,.text{overflow-wrap:anywhere}\n"
     ".text{min-width:16em}small,.words{color:var(--soft)}small{display:block;font-weight:400}\n"
+    ".words{word-break:keep-all}\n"
     ".bar{min-width:90px;background:linear-gradient(90deg,rgb(var(--right)) var(--share),"
     "var(--line) 0) 10px 28px/calc(100% - 20px) 3px no-repeat}\n"
 
