@@ -75,7 +75,7 @@ def run(*command, status=0, input=None, env=None, timeout=120, **options):
     assert_no_sanitizer_report(result.stderr or "")
     assert status in (None, result.returncode), (
         f"{' '.join(words)} exited with {result.returncode}, not {status}:\n"
-        f"{result.stderr or result.stdout}"
+        f"{(result.stderr or result.stdout or '')[-4000:]}"
     )
     return result
 

@@ -1,0 +1,63 @@
+"""From a clone: the demo, and `cmake --install`."""
+
+import json
+import re
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from support.milter import decode
+from support.programs import SAMPLE_UNSEEN, run
+
+EXPECTED = {path.name: path.name.split("-")[0] for path in SAMPLE_UNSEEN.glob("*.eml")}
+
+
+@pytest.fixture(scope="module")
+def built(clone, tmp_path_factory):
+    """What is left once the clone has been used and deleted."""
+    stage = tmp_path_factory.mktemp("stage")
+    demo = run(clone / "packaging/demo", timeout=900).stdout
+    changes = run("git", "-C", clone, "status", "--porcelain").stdout
+    run("cmake", "--install", clone / "build", "--prefix", "/opt/mv", env={"DESTDIR": str(stage)})
+    shutil.rmtree(clone)
+    return SimpleNamespace(demo=demo, changes=changes, stage=stage, prefix=stage / "opt/mv")
+
+
+def test_demo_tags_the_unseen_mail_rightly(built):
+    verdicts = re.findall(r"^(\S+\.eml)\nX-Mailvane-Category: (\S+)", built.demo, re.M)
+    assert {name: decode(value) for name, value in verdicts} == EXPECTED
+
+
+def test_demo_leaves_the_checkout_clean(built):
+    assert built.changes == ""
+
+
+def test_install_keeps_to_the_prefix_under_destdir(built):
+    files = [path for path in built.stage.rglob("*") if path.is_file()]
+    assert {str(path.relative_to(built.prefix)) for path in files} >= {
+        "bin/mailvane",
+        "sbin/mailvane-milter",
+        "lib/systemd/system/mailvane-train.timer",
+        "share/bash-completion/completions/mailvane",
+        "share/doc/mailvane/examples/mailvane.yaml",
+        "share/man/man1/mailvane.1",
+        "share/man/man5/mailvane.yaml.5",
+        "share/man/man8/mailvane-milter.8",
+    }
+
+
+def test_units_name_the_prefix_without_destdir(built):
+    units = built.prefix / "lib/systemd/system"
+    assert "=/opt/mv/sbin/mailvane-milter\n" in (units / "mailvane-milter.service").read_text()
+    assert "=/opt/mv/bin/mailvane train" in (units / "mailvane-train.service").read_text()
+
+
+def test_installed_program_works_without_the_checkout(built, tmp_path):
+    sample = built.prefix / "share/doc/mailvane/examples/sample"
+    mailvane = built.prefix / "bin/mailvane"
+    run(mailvane, "train", "-m", tmp_path / "model", sample / "train")
+    verdict = run(
+        mailvane, "classify", "--json", "-m", tmp_path / "model", sample / "unseen/travel-zh.eml"
+    )
+    assert json.loads(verdict.stdout)["category"] == "travel"
