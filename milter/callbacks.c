@@ -13,7 +13,8 @@
  * The envelope is asked for even where the policy ignores it, so that a reload applies at once to
  * connections that are already open.
  */
-#define UNANSWERED (SMFIP_NR_CONN | SMFIP_NR_MAIL | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY)
+#define UNANSWERED \
+    (SMFIP_NR_CONN | SMFIP_NR_MAIL | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_EOH | SMFIP_NR_BODY)
 
 #define ACTIONS                                                                          \
     (SMFIF_ADDHDRS | SMFIF_CHGHDRS | SMFIF_ADDRCPT | SMFIF_ADDRCPT_PAR | SMFIF_DELRCPT | \
@@ -75,7 +76,7 @@ static void begin_message(SMFICTX *context, struct connection *connection)
                       has_macro(context, "{auth_authen}") || has_macro(context, "{auth_type}"));
 }
 
-/* The connection, with a message under way even if the MTA left out MAIL. */
+/* The connection, with a message under way whatever order the MTA's commands came in. */
 static struct connection *in_message(SMFICTX *context)
 {
     struct connection *connection = smfi_getpriv(context);
@@ -138,6 +139,14 @@ static sfsistat on_header(SMFICTX *context, char *name, char *value)
     return reply(connection, SMFIP_NR_HDR);
 }
 
+/* Without this stage, libmilter would never answer for a message that has no headers. */
+static sfsistat on_end_of_headers(SMFICTX *context)
+{
+    struct connection *connection = smfi_getpriv(context);
+
+    return connection != NULL ? reply(connection, SMFIP_NR_EOH) : SMFIS_ACCEPT;
+}
+
 static sfsistat on_body(SMFICTX *context, unsigned char *bytes, size_t length)
 {
     struct connection *connection = in_message(context);
@@ -189,6 +198,7 @@ bool callbacks_register(bool tcp, struct failure *failure)
         .xxfi_envrcpt = on_recipient,
         .xxfi_data = tcp ? on_data : NULL,
         .xxfi_header = on_header,
+        .xxfi_eoh = on_end_of_headers,
         .xxfi_body = on_body,
         .xxfi_eom = on_end_of_message,
         .xxfi_abort = on_abort,

@@ -165,11 +165,12 @@ static void serve(struct server *server)
 
 static void stop(struct server *server)
 {
-    unsigned abandoned;
+    unsigned abandoned = 0;
 
     service_notify("STOPPING=1");
     log_info("stopping");
-    abandoned = drain_wait(&server->stop_signals);
+    if (!libmilter_ended)
+        abandoned = drain_wait(&server->stop_signals);
     listener_remove(&server->endpoint);
     if (abandoned > 0)
         log_warning("unfinished messages left to the MTA's default action: %u", abandoned);

@@ -38,7 +38,7 @@ void transaction_begin(struct transaction *transaction, const struct in6_addr *c
         leave_untagged(transaction, UNTAGGED_TRUSTED_CLIENT);
 }
 
-/* Why a recipient may not see our headers. `address` is NULL if it is unknown or malformed. */
+/* Why a recipient may not see our headers. `address` is NULL if it is malformed. */
 static enum untagged objection(const struct transaction *transaction, const struct address *address)
 {
     const struct string_list *listed = &transaction->config->milter.recipients;
@@ -91,10 +91,6 @@ static void begin_content(struct transaction *transaction)
     if (transaction->start_time != 0)
         return;
     transaction->start_time = g_get_monotonic_time();
-    if (transaction->served == 0) {
-        leave_untagged(transaction, objection(transaction, NULL));
-        serve_with(transaction, transaction->config->model);
-    }
     if ((transaction->untagged != UNTAGGED_NOT && !transaction->routed) ||
         transaction->mixed_models)
         return;

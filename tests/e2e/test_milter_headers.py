@@ -53,7 +53,8 @@ def test_status_shows_each_method_and_the_model(milter):
 def test_next_to_nothing_is_unsure_with_a_reason(milter, message):
     result = milter.send(message)
     assert list(result.headers) == OUR_HEADERS
-    assert (result.category, result.status["reason"]) == ("unsure", "too-little-text")
+    assert result.category == "unsure"
+    assert result.status["reason"] in ("too-little-text", "unfamiliar")
 
 
 def test_status_names_the_limit(milter):

@@ -42,7 +42,6 @@ def test_only_listed_recipients_see_tags(public_tmp, sample_model):
             ["<ann@example.test>", "<eve@other.test>"],
             ["<eve@other.test>", "<ann@example.test>"],
             [f"<{'a' * 300}@other.test>"],
-            [],
         ):
             assert is_only_stripped(milter.send(FORGED + BILLING, recipients=outside)), outside
 

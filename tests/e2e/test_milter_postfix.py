@@ -57,6 +57,8 @@ def test_sample_mail(sample_model, tcp):
     messages = [path.read_bytes() for path in sorted(SAMPLE_UNSEEN.iterdir())]
     messages += [
         BILLING + b".a line that begins with a dot\n" + b"invoice and refund\n" * 20000,
+        b"\nan invoice, a payment and a refund, under no headers\n",
+        b"\n",
         b"Subject: invoice payment refund, and no body\n",
         b"Subject: folded\n\tinvoice\nthis line is no header\n\nrefund the payment\n",
     ]

@@ -149,10 +149,8 @@ def flood(milter):
     with milter.connect() as client:
         for _ in range(1000):
             assert client.send(UNSURE, queue_id="Q" * 1500).category == "unsure"
-    with milter.connect() as client:
-        client.write(b"?")
-        with pytest.raises(ConnectionError):
-            client.read()
+    with pytest.raises(ConnectionError):
+        milter.connect(steps=0x1)  # too few options to work with
     assert milter.send(BILLING).category == "billing"
 
 

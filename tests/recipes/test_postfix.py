@@ -62,7 +62,7 @@ def test_hold_and_filter_by_category(sample_model):
         wait_until(lambda: "status=sent (jobs)" in postfix.log, "the filter's delivery")
         assert len(postfix.queued("hold")) == 1
         postfix.run("postsuper", "-H", "ALL")
-        postfix.run("postkick", "public", "qmgr", "FDI")
+        postfix.run("postqueue", "-f")
         assert postfix.collect(1)[0].message[CATEGORY] == "billing"
 
 
@@ -71,7 +71,8 @@ def test_chrooted_smtpd_and_local_submission(sample_model):
     with Postfix(chroot=True) as postfix, postfix_milter(postfix, sample_model, settings=settings):
         postfix.send(FORGED + BILLING)
         postfix.submit(FORGED + BILLING)
-        for delivery in postfix.collect(2):
+        postfix.run("sendmail", "-t", input=FORGED + BILLING.replace(b".com", b".test"))
+        for delivery in postfix.collect(3):
             assert delivery.message.get_all(CATEGORY) == ["billing"]
 
 

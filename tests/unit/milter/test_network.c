@@ -1,3 +1,5 @@
+#include "config/network.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -6,8 +8,6 @@
 #include <arpa/inet.h>
 #include <cmocka.h>
 #include <glib.h>
-
-#include "config/network.h"
 
 static void reads_each_form_of_socket(void **state)
 {

@@ -1,11 +1,11 @@
+#include "milter/routes.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include <cmocka.h>
-
-#include "milter/routes.h"
 
 enum {
     PEOPLE = 4,
