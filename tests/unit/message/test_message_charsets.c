@@ -1,0 +1,64 @@
+/* Charsets and transfer encodings. */
+#include "tests/unit/message/forms.h"
+
+#define TYPE(label) "Content-Type: text/plain; charset=" label "\n"
+#define TEXT(label) TYPE(label) "\n"
+#define BASE64 "Content-Transfer-Encoding: base64\n\n"
+#define QUOTED "Content-Transfer-Encoding: quoted-printable\n\n"
+#define FLOWED(more) "Content-Type: text/plain; format=flowed" more "\n\n"
+#define LABELLED(real, label, text) \
+    FORM(real " labelled " label, TEXT(label) text, text, .stored_as = real)
+
+static const struct form forms[] = {
+    LABELLED("GBK", "gb2312", "朱镕基讲话"),
+    LABELLED("GBK", "EUC-CN", "朱镕基讲话"),
+    LABELLED("GBK", "chinese", "朱镕基讲话"),
+    LABELLED("GB18030", "gbk", "𠮷野家"),
+    LABELLED("CP949", "euc-kr", "똠방각하 안녕"),
+    LABELLED("CP949", "ks_c_5601-1987", "똠방각하 안녕"),
+    LABELLED("CP932", "Shift_JIS", "①表示するソフト"),
+    LABELLED("BIG5", "big5", "許功蓋電腦"),
+    LABELLED("KOI8-R", "KOI8-R", "Привет, мир"),
+    LABELLED("CP1252", "iso-8859-1", "“œuvre” à 5 €"),
+    LABELLED("CP1252", "latin1", "“œuvre” à 5 €"),
+    LABELLED("UTF-8", "US-ASCII", "café 日本 😀"),
+    LABELLED("UTF-8", "unknown-8bit", "café"),
+    LABELLED("UTF-8", "ibm037,swaplfnl", "café"),
+    FORM("UTF-8 with no label", "To: a\n\ncafé 日本\n", "café 日本"),
+    FORM("ISO-2022-JP with circled digits", TEXT("iso-2022-jp") "\033$B-!F|K\\\033(B ok\n",
+         "①日本 ok"),
+    FORM("UTF-16 with a BOM", TYPE("utf-16") BASE64 "//5hACAAQti33w0ACgBiAA==", "a 𠮷\nb"),
+    FORM("a label in other case, with quotes and a comment",
+         "CONTENT-TYPE : Text/Plain (old) ;\n CharSet = \"Koi8-R\" \n\nмир\n", "мир",
+         .stored_as = "KOI8-R"),
+    FORM("a label in RFC 2231 sections",
+         "Content-Type: text/plain; charset*0*=''koi8%2D; charset*1=r\n\nмир\n", "мир",
+         .stored_as = "KOI8-R"),
+    FORM("a bad byte in UTF-8", "To: a\n\ncaf\xe9 \xf0\x9f\x98s \x80é\n",
+         "caf\ufffd \ufffds \ufffdé", .notes = NOTE_UNDECODABLE),
+    FORM("a bad byte in GBK", TEXT("gbk") "\xd6\xd0\xd6 \xce\xc4\n", "中\ufffd 文",
+         .notes = NOTE_UNDECODABLE),
+    FORM("a character cut by the end", BASE64 "YWIg5pc=", "ab \ufffd", .notes = NOTE_UNDECODABLE),
+    FORM("base64 without padding", BASE64 "b25lIHdvcmQ\n", "one word"),
+    FORM("base64 without two pads", BASE64 "b25lIHR3bw", "one two"),
+    FORM("a second base64 run", BASE64 "c3BhIA==\nc3BhY2U=Y3JhZnQ=\n", "spa spacecraft"),
+    FORM("a plain footer after base64", BASE64 "d29yZHM=\n____\nsome mailing list\n", "words"),
+    FORM("CRLF and bare CR within base64", BASE64 "YQ0KPiBiDWMNCi0tIA0KZA0=", "a\n> b c\n-- \nd"),
+    FORM("soft breaks in a word and a character", QUOTED "sp=\nace caf=C3=\n=a9 a=3Db\n",
+         "space café a=b"),
+    FORM("soft breaks with trailing blanks", QUOTED "sp= \t\nace= \ncraft=", "spacecraft"),
+    FORM("bad escapes", QUOTED "x = =41 == y =zz =4", "x = A == y =zz =4"),
+    FORM("flowed with DelSp",
+         FLOWED("; DelSp=Yes") "space \ncraft  \nflies\n> quo \n> ted \nreply \n-- \nAnn\n",
+         "spacecraft flies\n> quoted\nreply\n-- \nAnn"),
+    FORM("flowed without DelSp", FLOWED("") "space \ncraft\n From here\n",
+         "space craft\nFrom here"),
+    FORM("CJK wrapped inside a word", "To: a\n\n今天的天\n气很好\n", "今天的天气很好"),
+    FORM("full-width letters and invisible characters",
+         "To: a\n\nＳｐａｃｅ or\u00adbit roc\u200bket\n", "space orbit rocket"),
+};
+
+int main(void)
+{
+    return run_forms(forms, G_N_ELEMENTS(forms));
+}

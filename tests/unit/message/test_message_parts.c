@@ -1,0 +1,90 @@
+/* Multiparts, forwarded mail, and content that is not text. */
+#include "tests/unit/message/forms.h"
+
+#define MULTIPART(kind, boundary) "Content-Type: multipart/" kind "; boundary=\"" boundary "\"\n\n"
+#define MIXED MULTIPART("mixed", "b")
+#define ALTERNATIVE MULTIPART("alternative", "b")
+#define PART(type) "--b\nContent-Type: " type "\n\n"
+#define PLAIN "--b\n\n"
+#define HTML PART("text/html")
+#define SENTENCE "Here is a sentence that has more than fifty letters in it all told. "
+#define ESSAY SENTENCE SENTENCE SENTENCE SENTENCE SENTENCE
+#define ARMOR(label) \
+    "-----BEGIN PGP " label "-----\nVersion: 2\n\nhQEM/A+b\n=AbCd\n-----END PGP " label "-----\n"
+
+/* clang-format off */
+static const struct form forms[] = {
+    FORM("alternatives count once",
+         ALTERNATIVE PLAIN "some words\n" HTML "<p>some words</p>\n--b--\n", "some words"),
+    FORM("the first full alternative stands",
+         ALTERNATIVE PLAIN ESSAY "\n" HTML ESSAY "more\n--b--\n", ESSAY),
+    FORM("an empty plain alternative",
+         ALTERNATIVE PLAIN " \n\u200b\n" HTML "<p>words</p>\n--b--\n", "words"),
+    FORM("a stub for a plain alternative",
+         ALTERNATIVE PLAIN "See the HTML.\n" HTML SENTENCE "\n--b--\n", SENTENCE),
+    FORM("an alternative with pictures",
+         MULTIPART("mixed", "a") "--a\n" MULTIPART("alternative", "c") "--c\n\n--c\n"
+         MULTIPART("related", "b") HTML "words\n" PART("image/png") "AAAA\n--a\n\nfooter\n--a--\n",
+         "words footer"),
+    FORM("preamble and epilogue",
+         MIXED "This is MIME \xff\n--b \t\n\nwords\n--b--\nepilogue\n" PLAIN "more\n", "words"),
+    FORM("no closing boundary", MIXED PLAIN "one\n" PLAIN "two", "one two"),
+    FORM("a boundary that never comes", MIXED "words\n--c\n", "words\n--c"),
+    FORM("no boundary", "Content-Type: multipart/mixed\n\nwords\n", "words"),
+    FORM("one boundary begins another",
+         MULTIPART("mixed", "b-1") "--b-1\n" MIXED PLAIN "one\n--bx\n --b\n--b-1\n\ntwo\n--b\n",
+         "one\n--bx\n --b\ntwo\n--b"),
+    FORM("a boundary that looks like a header and an encoded word",
+         "Content-Type: multipart/mixed; boundary==?x?q?a:b?=\n\n"
+         "--=?x?q?a:b?=\nContent-Type: a/b\n--=?x?q?a:b?=\n\nwords\n", "words"),
+    FORM("a part with no blank line", MIXED "--b\nsome words\n--b--", "some words"),
+    FORM("a type that is no type",
+         "Content-Type: text; charset=koi8-r\n\nмир\n", "мир", .stored_as = "KOI8-R"),
+    FORM("a forwarded message",
+         MIXED PLAIN "see this\n" PART("message/rfc822")
+         "X-Spam-Flag: YES\nSubject: [list] =?utf-8?q?caf=C3=A9?=\n" MULTIPART("mixed", "c")
+         "--c\nContent-Type: text/html\n\n<p>inner\n--b--\n", "see this café inner"),
+    FORM("a forwarded message in base64",
+         "Content-Type: message/global\nContent-Transfer-Encoding: base64\n\n"
+         "U3ViamVjdDogYQ0KQ29udGVudC1UeXBlOiB0ZXh0L2h0bWwNCg0KPHA+Yg==", "a b"),
+    FORM("a digest",
+         MULTIPART("digest", "b") PLAIN "Subject: one\nTo: x\n\nfirst\n"
+         PLAIN "Subject: two\n\nsecond\n--b--\n", "one first two second"),
+    FORM("a bounce",
+         MULTIPART("report", "b") PLAIN "failed\n" PART("message/delivery-status") "Action: x\n"
+         PART("text/rfc822-headers") "X-Mailvane-Category: a\n", "failed"),
+    FORM("attachments",
+         MIXED PART("application/pdf") "%PDF words\n"
+         "--b\nContent-Disposition: Attachment; filename=a.log\n\nlog lines\n"
+         PART("text/calendar") "BEGIN:VEVENT\n" PLAIN "after\n", "after"),
+    FORM("a message that calls itself an attachment",
+         "Content-Disposition: attachment\n\nwords\n", "words"),
+    FORM("a uuencoded file",
+         "To: a\n\nbegin with this\nbegin 644 a.bin\n#86)C\n`\nend\nafter\n",
+         "begin with this after"),
+    FORM("a detached signature",
+         MULTIPART("signed", "b") PLAIN "words\n" PART("application/pkcs7-signature") "MIAG\n",
+         "words"),
+    FORM("an inline signature",
+         "To: a\n\n-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nwords\n- -- \nAnn\n"
+         ARMOR("SIGNATURE"), "words\n-- \nAnn"),
+    FORM("quoted ciphertext",
+         "To: a\n\n> -----BEGIN PGP MESSAGE-----\n>\n> hQEM\n> -----END PGP MESSAGE-----\nwhat?\n",
+         "what?"),
+    FORM("armour that is never closed",
+         "To: a\n\n-----BEGIN PGP SIGNATURE-----\n\nhQEM\nsome words\n", "some words"),
+    FORM("inline PGP", "To: a\n\n" ARMOR("MESSAGE"), .notes = NOTE_ENCRYPTED),
+    FORM("PGP/MIME",
+         MULTIPART("encrypted", "b") PART("application/pgp-encrypted") "Version: 1\n" PLAIN "hQ\n",
+         .notes = NOTE_ENCRYPTED),
+    FORM("S/MIME", "Content-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nMIAG\n",
+         .notes = NOTE_ENCRYPTED),
+    FORM("opaque S/MIME signing",
+         "Content-Type: application/pkcs7-mime; smime-type=signed-data\n\nMIAG\n", ""),
+};
+/* clang-format on */
+
+int main(void)
+{
+    return run_forms(forms, G_N_ELEMENTS(forms));
+}
