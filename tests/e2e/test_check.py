@@ -1,0 +1,119 @@
+"""`mailvane check`: each fault is found, and the advice that it prints mends it."""
+
+import json
+import os
+import re
+import shutil
+import socket
+
+import pytest
+
+from support.milter import Milter
+from support.postfix import Postfix
+from support.programs import free_port, mailvane, needs_root, run
+from support.recipes import categories, sample
+
+EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_UNAVAILABLE, EX_NOPERM, EX_CONFIG = 65, 66, 67, 69, 77, 78
+
+
+@pytest.fixture
+def model(public_tmp, sample_model):
+    return shutil.copytree(sample_model, public_tmp / "it's a model", symlinks=True)
+
+
+@pytest.fixture
+def check(public_tmp, model):
+    def check(status=0, postfix=None, milter=None, **config):
+        address = postfix.milter_socket if postfix else f"unix:{public_tmp}/m.sock"
+        whole = {"model": model, **config, "milter": {"socket": address, **(milter or {})}}
+        path = public_tmp / "check.yaml"
+        path.write_text(json.dumps(whole, default=str))
+        # Without a private Postfix, any postconf that the machine has is to find nothing.
+        env = {"MAIL_CONFIG": str(public_tmp)}
+        if postfix:
+            env = {**postfix.packages.env, "MAIL_CONFIG": str(postfix.etc)}
+        return mailvane("check", "-c", path, status=status, env=env).stdout
+
+    return check
+
+
+def test_a_sound_set_up_passes(check, model, public_tmp):
+    assert "nothing listens" in check()
+    with Milter(public_tmp, model):
+        report = check()
+    assert re.search(r"^ok +model .*5 categories", report, re.M)
+    assert re.search(r"^ok +socket .* answers", report, re.M)
+
+
+def test_a_tcp_socket_is_named_as_postfix_writes_it(check, model, public_tmp):
+    port = free_port()
+    with Milter(public_tmp, model, f"inet:{port}"):
+        report = check(milter={"socket": f"inet:{port}@127.0.0.1"})
+    assert f"port {port} of 127.0.0.1 answers" in report
+    assert f"'smtpd_milters = {{ inet:127.0.0.1:{port}, default_action=accept }}'" in report
+
+
+@pytest.mark.parametrize("config, status, words", [
+    ({"model": None}, EX_CONFIG, "there is no model"),
+    ({"model": "absent"}, EX_NOINPUT, "mailvane train -m /"),
+    ({"models": [{"recipients": "a.test", "model": "absent"}]}, EX_NOINPUT, "/absent"),
+    ({"archives": "news=gone"}, EX_NOINPUT, "/gone: No such file"),
+    ({"precision": 1}, EX_CONFIG, "cannot reach a precision of 100%"),
+    ({"milter": {"user": "no-such-user"}}, EX_NOUSER, "no user"),
+    ({"milter": {"socket_group": "no-such-group"}}, EX_NOUSER, "no group"),
+    ({"milter": {"routes": {"a@a.test": {"biling": "b@a.test"}}}}, EX_CONFIG, '"biling"'),
+])
+def test_a_bad_setting_is_named(check, config, status, words):
+    assert words in check(status, **config)
+
+
+def test_a_damaged_model_is_found(check, model):
+    for path in (model / "current").iterdir():
+        os.truncate(path, 10)
+    assert "mailvane rollback" in check(EX_DATAERR)
+
+
+def test_a_stale_or_false_socket_is_found(check, public_tmp):
+    path = public_tmp / "m.sock"
+    with socket.socket(socket.AF_UNIX) as dead:
+        dead.bind(str(path))
+    assert "stale" in check(EX_UNAVAILABLE)
+    path.unlink()
+    path.touch()
+    assert "not a socket" in check(EX_CONFIG)
+
+
+@needs_root
+def test_a_model_that_the_milter_cannot_read_is_mended_as_advised(check, public_tmp):
+    milter = {"user": "nobody"}
+    public_tmp.chmod(0o700)
+    assert f"setfacl -m u:nobody:x {public_tmp}\n" in check(EX_NOPERM, milter=milter)
+    public_tmp.chmod(0o755)
+    run("sh", "-c", re.search("chgrp .*", check(EX_NOPERM, milter=milter))[0])
+    check(milter=milter)
+
+
+@pytest.mark.parametrize("others", ["", "{ unix:other.sock, default_action=accept }"])
+@pytest.mark.parametrize("local", ["", "$smtpd_milters"])
+def test_the_postconf_lines_add_the_milter_to_those_listed(check, model, others, local):
+    with Postfix(f"smtpd_milters = {others}\nnon_smtpd_milters = {local}", chroot=True) as postfix:
+        commands = re.findall("postconf -e .*", check(postfix=postfix))
+        assert len(commands) == (1 if local else 2)
+        run("sh", "-ec", "\n".join(commands),
+            env={**postfix.packages.env, "MAIL_CONFIG": str(postfix.etc)})
+        os.utime(postfix.etc / "main.cf", (0, 0))
+        assert postfix.run("postconf", "-h", "smtpd_milters").stdout.startswith(others)
+
+        with Milter(postfix.folder / "m", model, postfix.milter_socket):
+            assert set(re.findall(r"^\w*", check(postfix=postfix).strip(), re.M)) == {"ok"}
+            postfix.send(sample("billing-en"))
+            assert categories(postfix.collect(1)[0].raw) == ["billing"]
+
+
+def test_what_would_keep_postfix_from_the_milter_is_found(check, model):
+    with Postfix(chroot=True) as postfix:
+        assert "would be held up" in check(postfix=postfix)
+        outside = {"socket": f"unix:{postfix.folder}/m.sock"}
+        assert "chrooted" in check(EX_CONFIG, postfix=postfix, milter=outside)
+        with Milter(postfix.folder / "m", model, postfix.milter_socket, {"socket_mode": "0600"}):
+            assert "socket_group: daemon" in check(EX_NOPERM, postfix=postfix)

@@ -1,0 +1,70 @@
+"""What every command shares: help, options over the file, and exit codes."""
+
+import json
+import re
+
+import pytest
+
+from support.programs import SAMPLE_UNSEEN, mailvane
+
+COMMANDS = "train classify eval explain filter terms related info rollback check".split()
+MESSAGE = SAMPLE_UNSEEN / "billing-en.eml"
+EX_USAGE, EX_NOINPUT, EX_IOERR, EX_CONFIG = 64, 66, 74, 78
+
+
+def test_help_lists_every_command():
+    assert re.findall(r"^  (\w+) ", mailvane("--help").stdout, re.M) == COMMANDS
+    assert mailvane(status=EX_USAGE).stderr == mailvane("--help").stdout
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help_that_fits_a_terminal(command):
+    text = mailvane(command, "--help").stdout
+    assert text.startswith(f"Usage: mailvane {command} ") and "--config" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_version():
+    assert re.fullmatch(r"mailvane \d+\.\d+\.\d+\n", mailvane("--version").stdout)
+    assert mailvane("train", "--version").stdout == mailvane("--version").stdout
+
+
+@pytest.mark.parametrize("arguments, status, reason", [
+    (["clasify"], EX_USAGE, '"clasify"'),
+    (["classify", "--html", "x"], EX_USAGE, "unknown option --html"),
+    (["classify", "-xm", "x"], EX_USAGE, "unknown option -x"),
+    (["classify", "--json=no"], EX_USAGE, "no value is allowed in --json=no"),
+    (["classify", "--model"], EX_USAGE, "a value must follow --model"),
+    (["classify", "-m", "x", "--precision", "98"], EX_USAGE, "--precision: expected a share"),
+    (["classify", "-c", "/dev/null"], EX_USAGE, "name a model with -m"),
+    (["classify", "-c", "/nonexistent/\x1b[2J"], EX_NOINPUT, "/nonexistent/?[2J"),
+    (["classify", "-c", MESSAGE], EX_CONFIG, "billing-en.eml:"),
+    (["info", "-m", "x", "stray"], EX_USAGE, "unexpected argument stray"),
+])
+def test_a_mistake_gives_one_line_and_its_exit_code(arguments, status, reason):
+    result = mailvane(*arguments, status=status)
+    [line] = result.stderr.splitlines()
+    assert line.startswith("mailvane: ") and reason in line
+    assert result.stdout == ""
+
+
+def test_options_override_the_file(sample_model, tmp_path):
+    config = tmp_path / "c.yaml"
+    (tmp_path / "model").symlink_to(sample_model)
+    config.write_text("model: model\nmethod: nb\nprecision: 100%\n")
+
+    def verdict(*arguments):
+        return json.loads(mailvane("classify", MESSAGE, "--json", *arguments).stdout)
+
+    assert verdict("-c", config)["category"] is None
+    assert verdict("-c", config)["votes"] == verdict("-m", sample_model, "--method=NB")["votes"]
+    assert verdict("-c", config, "--method", "sr", "--min-confidence", "10%") == verdict(
+        "-m", sample_model, "--method", "sr", "--min-confidence", "0.1"
+    )
+    mailvane("classify", "-c", config, "-m", tmp_path / "absent", MESSAGE, status=EX_NOINPUT)
+
+
+def test_output_that_cannot_be_written_is_an_error(sample_model):
+    with open("/dev/full", "w") as full:
+        result = mailvane("info", "-m", sample_model, stdout=full, status=EX_IOERR)
+    assert "cannot write" in result.stderr
