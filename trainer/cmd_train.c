@@ -7,11 +7,12 @@
 static bool has_yet_to_start(const struct config *config, const struct model_entry *entry,
                              const struct failure *failure)
 {
+    g_autofree char *link = g_build_filename(entry->model, MODEL_CURRENT, NULL);
     bool from_template =
         entry->recipients.count == 0 && g_strcmp0(entry->model, config->model) != 0;
 
     return from_template && (failure->status == EX_DATAERR || failure->status == EX_NOINPUT) &&
-           !g_file_test(entry->model, G_FILE_TEST_EXISTS);
+           !g_file_test(link, G_FILE_TEST_IS_SYMLINK);
 }
 
 static bool train_all(struct retraining *retraining, struct failure *failure)

@@ -40,7 +40,8 @@ bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *
  * A verdict that names no category was forged, or is older than a change of names. It makes no
  * correction, and so the most that it can do is to make its own message count for little.
  */
-static enum origin origin_of(const struct corpus_builder *builder, const struct filing *filing)
+static enum origin origin_of(const struct corpus_builder *builder, const struct filing *filing,
+                             const bool *has_copy)
 {
     void *chosen;
 
@@ -48,8 +49,27 @@ static enum origin origin_of(const struct corpus_builder *builder, const struct 
         return ORIGIN_FILED;
     if (g_hash_table_lookup_extended(builder->numbers, filing->verdict, NULL, &chosen) &&
         GPOINTER_TO_UINT(chosen) != filing->example.category)
-        return ORIGIN_CORRECTED;
+        return has_copy[GPOINTER_TO_UINT(chosen)] ? ORIGIN_FILED : ORIGIN_CORRECTED;
     return filing->unread ? ORIGIN_UNCHECKED : ORIGIN_CONFIRMED;
+}
+
+/* A message that was copied to another category, and not moved, is no correction. */
+static void trace_origins(struct corpus_builder *builder)
+{
+    bool *has_copy = g_new0(bool, builder->names->len);
+
+    for (size_t first = 0, count; first < builder->filings->len; first += count) {
+        struct filing *copies = filing_at(builder->filings, first);
+
+        count = filing_copies(builder->filings, first);
+        for (size_t i = 0; i < count; i++)
+            has_copy[copies[i].example.category] = true;
+        for (size_t i = 0; i < count; i++)
+            copies[i].origin = origin_of(builder, &copies[i], has_copy);
+        for (size_t i = 0; i < count; i++)
+            has_copy[copies[i].example.category] = false;
+    }
+    g_free(has_copy);
 }
 
 static int by_name(const void *left, const void *right)
@@ -142,10 +162,10 @@ struct corpus *corpus_builder_finish(struct corpus_builder *builder, struct corp
     for (size_t i = 0; i < filings->len; i++) {
         struct filing *filing = filing_at(filings, i);
 
-        filing->origin = origin_of(builder, filing);
         filing->example.thread = threads_name(builder->threads, filing->message);
     }
     g_array_sort(filings, filing_compare);
+    trace_origins(builder);
     filings_select(filings, &builder->selection);
     renumber_categories(builder);
     if (!check_categories(builder->names, failure))

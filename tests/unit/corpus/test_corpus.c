@@ -105,6 +105,17 @@ static void a_stored_verdict_sets_the_weight(void **state)
     assert_int_equal(mail->notes.unchecked, 2);
 }
 
+static void a_copy_is_no_correction(void **state)
+{
+    struct sorted_mail *mail = *state;
+
+    add_letter(mail, (struct letter){.category = "a", .body = "copied", .verdict = "a"});
+    add_letter(mail, (struct letter){.category = "b", .body = "copied", .verdict = "a"});
+    sorted_mail_build(mail);
+    assert_weight(mail, "b", "copied", 0.5F);
+    assert_int_equal(mail->notes.corrections, 0);
+}
+
 static void old_mail_goes_and_corrections_stay_longer(void **state)
 {
     struct sorted_mail *mail = *state;
@@ -225,6 +236,7 @@ int main(void)
         SORTED_MAIL_TEST(words_come_back_as_the_segmenter_gave_them),
         SORTED_MAIL_TEST(copies_count_once_and_shared_mail_by_halves),
         SORTED_MAIL_TEST(a_stored_verdict_sets_the_weight),
+        SORTED_MAIL_TEST(a_copy_is_no_correction),
         SORTED_MAIL_TEST(old_mail_goes_and_corrections_stay_longer),
         SORTED_MAIL_TEST(a_full_category_keeps_corrections_and_then_the_newest),
         SORTED_MAIL_TEST(too_few_or_too_many_categories_are_refused),
