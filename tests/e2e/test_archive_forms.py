@@ -49,6 +49,7 @@ FORMS = {
     "mboxrd": mboxes(),
     "mbox-crlf": mboxes(lambda data: data.replace(b"\n", b"\r\n")),
     "mbox-bom": mboxes(lambda data: b"\xef\xbb\xbf" + data),
+    "mbox-without-first-envelope": mboxes(lambda data: data.removeprefix(ENVELOPE)),
     "mbox-unescaped": mboxes(lambda data: data.replace(b">From ", b"From ")),
     "mbox-content-length": {"work": with_length(A) + with_length(B), "旅行": with_length(C)},
     "pipermail": {

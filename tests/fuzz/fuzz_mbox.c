@@ -37,16 +37,15 @@ static GString *split(const uint8_t *data, size_t size, size_t piece)
     struct mbox mbox;
 
     input_init(&input, give, &source);
-    if (mbox_open(&mbox, &input)) {
-        while (mbox_next(&mbox)) {
-            g_string_append_printf(transcript, "[%d%d%d]", mbox.deleted, mbox.unread,
-                                   mbox.internal);
-            mbox_read(&mbox, keep, transcript);
-        }
-        g_assert_cmpuint(input.offset, ==, size);
-    } else {
+    if (!mbox_open(&mbox, &input)) {
         g_assert_cmpuint(input.offset, ==, 0);
+        mbox_open_headless(&mbox, &input);
     }
+    while (mbox_next(&mbox)) {
+        g_string_append_printf(transcript, "[%d%d%d]", mbox.deleted, mbox.unread, mbox.internal);
+        mbox_read(&mbox, keep, transcript);
+    }
+    g_assert_cmpuint(input.offset, ==, size);
     input_clear(&input);
     return transcript;
 }

@@ -36,8 +36,8 @@ static bool is_rest_of_date(const char *at, const char *end)
     static const char remote[] = "remote from ";
 
     for (; at < end; at++) {
-        if (!g_ascii_isdigit(*at) && !g_ascii_isupper(*at) && *at != ' ' &&
-            memchr(":+-()", *at, 5) == NULL)
+        if (!g_ascii_isdigit(*at) && !g_ascii_isupper(*at) &&
+            (*at == '\0' || strchr(" :+-()", *at) == NULL))
             return end - at > (ptrdiff_t)strlen(remote) && memcmp(at, remote, strlen(remote)) == 0;
     }
     return true;

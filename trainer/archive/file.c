@@ -257,5 +257,8 @@ bool file_read(struct reader *reader, const struct file *file, struct input *inp
         return read_pack(reader, &counted, input);
     if (!single && mbox_open(&mbox, input))
         return read_mailbox(reader, &counted, &mbox);
-    return read_message(reader, &counted, input);
+    if (single || !name_is_mailbox(file->name) || input->length == 0 || is_binary(input))
+        return read_message(reader, &counted, input);
+    mbox_open_headless(&mbox, input);
+    return read_mailbox(reader, &counted, &mbox);
 }

@@ -122,6 +122,11 @@ bool mbox_open(struct mbox *mbox, struct input *input)
     return true;
 }
 
+void mbox_open_headless(struct mbox *mbox, struct input *input)
+{
+    *mbox = (struct mbox){.input = input, .headless = true};
+}
+
 static void read_store_header(struct mbox *mbox, struct line line, uint64_t *content_length_r)
 {
     struct header_field field;
@@ -187,7 +192,8 @@ bool mbox_next(struct mbox *mbox)
 
     if (envelope.length == 0)
         return false;
-    input_skip(mbox->input, envelope.length);
+    if (!mbox->headless)
+        input_skip(mbox->input, envelope.length);
     *mbox = (struct mbox){.input = mbox->input, .undated = mbox->undated};
     read_store_headers(mbox);
     return true;

@@ -20,6 +20,7 @@ struct mbox {
     bool internal; /* it is an IMAP server's bookkeeping */
 
     struct input *input;
+    bool headless;         /* the next message has no envelope */
     bool undated;          /* the first envelope had no date, so later ones need none */
     uint64_t declared_end; /* from Content-Length, or 0 */
     bool declared_end_proved;
@@ -29,6 +30,9 @@ typedef void mbox_feed(void *context, const char *bytes, size_t length);
 
 /* Whether the input is an mbox. If it is not, nothing has been skipped. */
 bool mbox_open(struct mbox *mbox, struct input *input);
+
+/* For what is named a mailbox but lacks its first envelope, as one that was cut does. */
+void mbox_open_headless(struct mbox *mbox, struct input *input);
 
 /* Moves to the next message; false at the end. Follow it with one mbox_read(). */
 bool mbox_next(struct mbox *mbox);

@@ -31,7 +31,7 @@ static int choose_categories(struct heat_map *map)
 {
     const struct evaluation *evaluation = map->evaluation;
     int total = (int)evaluation->categories->len;
-    g_autofree bool *chosen = g_new0(bool, total);
+    bool *chosen = g_new0(bool, total);
     int chosen_count = 0;
     int in_use = 0;
 
@@ -49,6 +49,7 @@ static int choose_categories(struct heat_map *map)
         if (chosen[category])
             map->shown[map->count++] = category;
     }
+    g_free(chosen);
     return in_use;
 }
 

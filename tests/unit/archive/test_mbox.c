@@ -85,7 +85,7 @@ static void prose_does_not_separate(void **state)
         "\nFrom bob@example.org\nSent: Monday\n",
         "\nFrom last Tue Jan  1 13:40 onwards we are shut\nNote: sorry\n",
         "\nFrom -\nhttps://example.org/\n",
-        "\n" ENVELOPE "is how an envelope looks\n",
+        "\nFrom ann Tue Jan  1 13:40:25 2019\nis how an envelope looks\n",
         "\nFrom",
     };
 
