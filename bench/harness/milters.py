@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import json
 import os
+import socket as sockets
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any, Iterator, Optional, Sequence
 
 from harness import peers
 from harness.files import scratch
-from harness.support import BUILD, Milter, free_port, run, unpack, wait_until
+from harness.support import BUILD, Milter, run, unpack, wait_until
 from harness.usage import Command, cpu_so_far
 
 MESSAGES_PER_CONNECTION = 100
@@ -66,18 +67,23 @@ def header_only(socket: Path) -> Iterator[Server]:
         yield Server(f"unix:{socket}", [pid])
 
 
-def ask_rspamd(port: int, path: str, message: bytes) -> Any:
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as link:
+def ask_rspamd(controller: Path, path: str, message: bytes) -> Any:
+    with contextlib.closing(http.client.HTTPConnection("localhost")) as link:
+        link.sock = sockets.socket(sockets.AF_UNIX)
+        link.sock.settimeout(300)
+        link.sock.connect(str(controller))
         link.request("POST", path, message)
         return json.loads(link.getresponse().read() or "{}")
 
 
-def teach_rspamd(port: int) -> None:
+def teach_rspamd(controller: Path) -> None:
+    wait_until(controller.exists, "rspamd's controller")
     spam, ham = peers.two_classes()
     for path, mail in [("/learnspam", spam), ("/learnham", ham)]:
         for message in mail[::len(mail) // RSPAMD_LESSONS]:
-            ask_rspamd(port, path, message)
-    symbols = [ask_rspamd(port, "/checkv2", message).get("symbols", {}) for message in spam[1:21]]
+            ask_rspamd(controller, path, message)
+    symbols = [ask_rspamd(controller, "/checkv2", message).get("symbols", {})
+               for message in spam[1:21]]
     if sum(any(name.startswith("BAYES") for name in found) for found in symbols) < 10:
         raise RuntimeError(f"rspamd's Bayes classifier is not at work: {symbols}")
 
@@ -85,12 +91,12 @@ def teach_rspamd(port: int) -> None:
 @contextlib.contextmanager
 def rspamd() -> Iterator[Server]:
     """With its Redis, and with nothing on but Bayes."""
-    folder, port = scratch(), free_port()
+    folder = scratch()
     redis, scanner = unpack("redis"), unpack("rspamd")
     share = scanner.root / "usr/share/rspamd"
     variables = {"SHAREDIR": share, "LUALIBDIR": share / "lualib", "RULESDIR": share / "rules",
                  "PLUGINSDIR": share / "plugins", "CONFDIR": folder, "LOCAL_CONFDIR": folder,
-                 "DBDIR": folder, "RUNDIR": folder, "LOGDIR": folder, "PORT": port}
+                 "DBDIR": folder, "RUNDIR": folder, "LOGDIR": folder}
     environment = {**os.environ, **scanner.env}
     environment["LD_LIBRARY_PATH"] += f":{scanner.root}/usr/lib/rspamd"
     start_redis = [redis.program("redis-server"), "--port", 0, "--save", "", "--dir", folder,
@@ -100,7 +106,7 @@ def rspamd() -> Iterator[Server]:
                     *(f"--var={name}={value}" for name, value in variables.items())]
     with daemon(start_redis, folder / "redis.sock", env={**os.environ, **redis.env}) as redis_pid:
         with daemon(start_rspamd, folder / "milter.sock", env=environment) as pid:
-            teach_rspamd(port)
+            teach_rspamd(folder / "controller.sock")
             workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
             pids = [redis_pid, pid, *map(int, workers)]
             yield Server(f"unix:{folder}/milter.sock", pids, adds_headers=False)
