@@ -1,6 +1,9 @@
 #include "model/text/armor.h"
 
 #include <glib.h>
+#include <string.h>
+
+#include "model/text/text.h"
 
 static bool starts_with(struct text_span line, const char *prefix)
 {
@@ -78,8 +81,7 @@ static bool begin_block(struct armor *armor, const char *start, const char *end)
 }
 
 /* Whether the line belongs to the open block. */
-static bool continue_block(struct armor *armor, struct reading *reading, const char *start,
-                           const char *end)
+static bool continue_block(struct armor *armor, const char *start, const char *end)
 {
     struct text_span line = unquote(start, end);
 
@@ -108,18 +110,13 @@ static bool continue_block(struct armor *armor, struct reading *reading, const c
         return starts_with(line, "-----END ");
     }
     armor->state = ARMOR_DATA;
-    if (armor->ciphertext)
-        reading->notes |= NOTE_ENCRYPTED;
     return true;
 }
 
-const char *armor_filter(struct armor *armor, struct reading *reading, const char *line,
-                         const char *end)
+const char *armor_filter(struct armor *armor, const char *line, const char *end)
 {
-    if (continue_block(armor, reading, line, end) || begin_block(armor, line, end)) {
-        reading_spend(reading, (size_t)(end - line) * COST_BYTE);
+    if (continue_block(armor, line, end) || begin_block(armor, line, end))
         return NULL;
-    }
     if (armor->state == ARMOR_SIGNED_TEXT && end - line > 1 && line[0] == '-' && line[1] == ' ')
         return line + 2;
     return line;

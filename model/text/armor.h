@@ -2,7 +2,7 @@
 #ifndef MODEL_TEXT_ARMOR_H
 #define MODEL_TEXT_ARMOR_H
 
-#include "model/text/reading.h"
+#include <stdbool.h>
 
 /* Starts as all zeros. */
 struct armor {
@@ -21,8 +21,7 @@ struct armor {
  * Judges the next line, given without its LF. Returns where its text starts, or NULL if it has
  * none. Any line of prose ends a block, so one that is never closed hides nothing.
  */
-const char *armor_filter(struct armor *armor, struct reading *reading, const char *line,
-                         const char *end);
+const char *armor_filter(struct armor *armor, const char *line, const char *end);
 
 /* A quick test that passes most lines. Here `*line` is the LF if the line is empty. */
 static inline bool armor_is_plain(const struct armor *armor, const char *line, const char *end)

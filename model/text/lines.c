@@ -32,10 +32,18 @@ static const char *unflow(struct lines *lines, const char *line, const char *end
 /* Writes what is kept of a line at `out`, which is never past it. Returns the new end. */
 static char *keep_line(struct lines *lines, const char *line, const char *end, char *out)
 {
-    if (!armor_is_plain(&lines->armor, line, end))
-        line = armor_filter(&lines->armor, lines->reading, line, end);
-    if (line == NULL)
-        return out;
+    struct reading *reading = lines->reading;
+
+    if (!armor_is_plain(&lines->armor, line, end)) {
+        reading_spend(reading, (size_t)(end - line) * COST_BYTE);
+        line = armor_filter(&lines->armor, line, end);
+        if (lines->armor.state == ARMOR_DATA && lines->armor.ciphertext) {
+            reading_meet_ciphertext(reading, (size_t)(out - reading->text.data));
+            lines->armor.ciphertext = false; /* once is enough */
+        }
+        if (line == NULL)
+            return out;
+    }
     if (lines->flowed)
         line = unflow(lines, line, end, &out);
     if (out != line)

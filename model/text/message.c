@@ -24,8 +24,7 @@ struct message {
         IN_BODY,
         FINISHED,
     } stage;
-    size_t subject_end; /* offsets into the text */
-    size_t headers_end;
+    size_t subject_end; /* an offset into the text */
     struct text text;
     struct mime mime;
 };
@@ -114,7 +113,7 @@ static void begin_body(struct message *message)
     reading_enforce_limit(reading);
     message->subject_end = reading->text.length;
     read_listed(message);
-    message->headers_end = reading->text.length;
+    reading->body_start = reading->text.length;
     buffer_reset(&message->subject);
     buffer_reset(&message->listed);
     buffer_reset(&message->headers.field);
@@ -192,8 +191,8 @@ const struct text *message_finish(struct message *message)
     message->stage = FINISHED;
     message->text = (struct text){
         .fields[FIELD_SUBJECT] = span_of(text, 0, message->subject_end),
-        .fields[FIELD_HEADERS] = span_of(text, message->subject_end, message->headers_end),
-        .fields[FIELD_BODY] = span_of(text, message->headers_end, text->length),
+        .fields[FIELD_HEADERS] = span_of(text, message->subject_end, message->reading.body_start),
+        .fields[FIELD_BODY] = span_of(text, message->reading.body_start, text->length),
         .notes = message->reading.notes,
     };
     return &message->text;

@@ -82,7 +82,7 @@ static void begin_body(struct mime *mime)
     if (kind == CONTENT_OTHER)
         return;
     if (kind == CONTENT_ENCRYPTED) {
-        mime->reading->notes |= NOTE_ENCRYPTED;
+        reading_meet_ciphertext(mime->reading, mime->reading->text.length);
     } else if (kind == CONTENT_PLAIN || kind == CONTENT_HTML) {
         if (!mime->content.attachment || mime->is_message)
             begin_decoding(mime, MIME_TEXT);

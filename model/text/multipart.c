@@ -1,12 +1,8 @@
 #include "model/text/multipart.h"
 
 #include <glib.h>
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 enum {
-    /* An alternative with fewer letters may be a mere "view this in your browser". */
-    ENOUGH_LETTERS = 256,
     DASH_WINDOW = 32,
 };
 
@@ -66,25 +62,10 @@ struct multipart *multiparts_match(struct multiparts *multiparts, const char *li
     return best;
 }
 
-static size_t count_letters(struct reading *reading, size_t start)
-{
-    size_t letters = 0;
-    size_t at = start;
-
-    while (at < reading->text.length && letters < ENOUGH_LETTERS) {
-        UChar32 c;
-
-        U8_NEXT_UNSAFE(reading->text.data, at, c);
-        letters += c < 0x80 ? g_ascii_isalnum(c) : u_isalnum(c) != 0;
-    }
-    reading_spend(reading, (at - start) * COST_CONVERTED_BYTE);
-    return letters;
-}
-
 /* Keeps the longer of the newest alternative and the best one before it. */
 static void choose_alternative(struct multipart *multipart, struct reading *reading)
 {
-    size_t letters = count_letters(reading, multipart->part_start);
+    size_t letters = reading_count_letters(reading, multipart->part_start, reading->text.length);
 
     if (letters > multipart->letters) {
         buffer_remove(&reading->text, multipart->text_start, multipart->part_start);

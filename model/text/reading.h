@@ -15,6 +15,11 @@ enum {
     INPUT_LIMIT_RATIO = 128, /* work allowed per byte of the text limit, or of its default */
 };
 
+enum {
+    /* Text with fewer may be a mere "view this in your browser" or "this message is encrypted". */
+    ENOUGH_LETTERS = 256,
+};
+
 /*
  * Input that gives no text would otherwise cost time without bound, so every stage pays for its
  * work. The unit is one byte of unencoded text, and the prices follow each step's worst case.
@@ -36,6 +41,7 @@ enum cost {
 struct reading {
     const struct text_settings *settings;
     struct buffer text;
+    size_t body_start;
     unsigned notes;
     unsigned parts;
     size_t work_left;
@@ -46,6 +52,12 @@ void reading_start(struct reading *reading, const struct text_settings *settings
 
 /* Cuts the text to its limit, between characters. */
 void reading_enforce_limit(struct reading *reading);
+
+/* Counts the letters and digits between two offsets, up to ENOUGH_LETTERS. */
+size_t reading_count_letters(struct reading *reading, size_t start, size_t end);
+
+/* Ciphertext stands at this offset. The message counts as encrypted unless it follows real text. */
+void reading_meet_ciphertext(struct reading *reading, size_t offset);
 
 static inline void reading_spend(struct reading *reading, size_t cost)
 {

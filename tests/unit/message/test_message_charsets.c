@@ -7,7 +7,7 @@
 #define QUOTED "Content-Transfer-Encoding: quoted-printable\n\n"
 #define FLOWED(more) "Content-Type: text/plain; format=flowed" more "\n\n"
 #define LABELLED(real, label, text) \
-    FORM(real " labelled " label, TEXT(label) text, text, .stored_as = real)
+    FORM(real " labelled " label, TEXT(label) text "\n", (text), .stored_as = (real))
 
 static const struct form forms[] = {
     LABELLED("GBK", "gb2312", "朱镕基讲话"),

@@ -1,7 +1,7 @@
 /* Header blocks, encoded words and Subject tags. */
 #include "tests/unit/message/forms.h"
 
-#define SUBJECT(title, value, clean) FORM(title, "Subject: " value "\n", .subject = clean)
+#define SUBJECT(title, value, clean) FORM(title, "Subject: " value "\n", .subject = (clean))
 
 static const struct form forms[] = {
     SUBJECT("a character split across Q words",

@@ -20,6 +20,7 @@ static const struct form forms[] = {
     HTML("style, script and title",
          "<title>t</title><STYLE>p > b {}</style >a <script>if (a</b) '</scripts><p>'</SCRIPT>b",
          "a b"),
+    HTML("a frame", "a<iframe src=x><script src=y></script>b</iframe>c", "a c"),
     HTML("an empty script", "<script src='x'/>a", "a"),
     HTML("comments",
          "a <!-- b > c -- d --> e <!--> f <!--[if mso]><p>g</p><![endif]--> h <!-- i --!> j <!-- k",

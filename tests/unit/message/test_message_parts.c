@@ -79,6 +79,10 @@ static const struct form forms[] = {
          .notes = NOTE_ENCRYPTED),
     FORM("S/MIME", "Content-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nMIAG\n",
          .notes = NOTE_ENCRYPTED),
+    FORM("ciphertext after real text",
+         MIXED PLAIN ESSAY "\n" ARMOR("MESSAGE") PART("application/pkcs7-mime") "MIAG\n", ESSAY),
+    FORM("ciphertext before a footer",
+         MIXED PART("application/pkcs7-mime") "MIAG\n" PLAIN ESSAY, ESSAY, .notes = NOTE_ENCRYPTED),
     FORM("opaque S/MIME signing",
          "Content-Type: application/pkcs7-mime; smime-type=signed-data\n\nMIAG\n", ""),
 };

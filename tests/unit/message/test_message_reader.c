@@ -144,8 +144,8 @@ static void test_charset_labels(void **state)
     (void)state;
     assert_true(charset_is_known("UTF8") && charset_is_known("us-ascii") &&
                 charset_is_known("Big5"));
-    assert_false(charset_is_known("") || charset_is_known("klingon") ||
-                 charset_is_known("../x") || charset_is_known("ibm037,swaplfnl"));
+    assert_false(charset_is_known("") || charset_is_known("klingon") || charset_is_known("../x") ||
+                 charset_is_known("ibm037,swaplfnl"));
 }
 
 static void test_reset_in_the_middle(void **state)

@@ -1,0 +1,98 @@
+"""Our words on real mail, beside those of other readers."""
+
+import json
+import re
+
+import pytest
+
+from support.programs import mailvane
+
+
+@pytest.fixture(scope="module")
+def reference(corpora):
+    pytest.importorskip("gumbo")
+    from support import reference_reader
+
+    return reference_reader
+
+
+def words_of(paths, config):
+    """Each file's subject words and body words, without punctuation."""
+    found = {}
+    for line in mailvane("terms", "--json", "-c", config, *paths).stdout.splitlines():
+        terms = json.loads(line)
+        body = terms["body"] + terms["quoted"] + terms["signature"]
+        found[terms["source"]] = [
+            sorted(word for word in words if re.search(r"\w", word))
+            for words in (terms["subject"], body)
+        ]
+    assert len(found) == len(paths)
+    return list(found.values())
+
+
+def differing(paths, read, folder):
+    """The files whose words differ from those of the plain text that `read` gives for them."""
+    config = folder / "mailvane.yaml"
+    config.write_text("text: {limit: 1048576}\n")
+    plain = [folder / f"{number}.eml" for number in range(len(paths))]
+    for path, copy in zip(paths, plain):
+        subject, body = read(path)
+        copy.write_text(f"Subject: {' '.join(subject.split())}\n\n{body}\n", errors="replace")
+    pairs = zip(paths, words_of(paths, config), words_of(plain, config))
+    return {f"{path.parent.name}/{path.name.split('.')[0]}" for path, a, b in pairs if a != b}
+
+
+def stalwart_body(reference, message, number=0):
+    """The text of a part in the samples' expected output."""
+    part = message["parts"][number]
+    headers = {str(header["name"]): header["value"] for header in reversed(part["headers"])}
+    subtype = content_field(headers, "content_type").get("c_subtype")
+    ((kind, value),) = part["body"].items()
+    if kind == "Multipart":
+        texts = [stalwart_body(reference, message, child) for child in value]
+        return reference.best_alternative(texts) if subtype == "alternative" else "\n".join(texts)
+    if kind == "Message":
+        return f"{stalwart_subject(value)}\n\n{stalwart_body(reference, value)}"
+    attached = content_field(headers, "content_disposition").get("c_type") == "attachment"
+    if kind not in ("Text", "Html") or subtype in reference.NOT_PROSE or (attached and number > 0):
+        return ""
+    return reference.html_text(value) if subtype in ("html", "enriched") else value
+
+
+def content_field(headers, name):
+    value = headers.get(name)
+    return value["ContentType"] if isinstance(value, dict) else {}
+
+
+def stalwart_subject(message):
+    values = [h["value"] for h in message["parts"][0]["headers"] if h["name"] == "subject"]
+    return values[0]["Text"] if values and values[0] != "Empty" else ""
+
+
+def test_samples_give_their_expected_output(corpora, reference, tmp_path):
+    def expected(path):
+        message = json.loads(path.with_suffix(".json").read_text())
+        return stalwart_subject(message), stalwart_body(reference, message)
+
+    paths = sorted(corpora.glob("mime-samples/stalwart/*/*.eml"))
+    assert differing(paths, expected, tmp_path) == {
+        "rfc/000",  # expects an audio part that is not valid base64 to be read as text
+        "thirdparty/002",  # the same of a text part; we decode what we can
+        "thirdparty/005",  # expects a boundary in the middle of a line to count
+        "thirdparty/015",  # expects forwarded headers to go on past a line that is no header
+    }
+
+
+def test_other_samples_agree_with_python(corpora, reference, tmp_path):
+    samples = corpora / "mime-samples"
+    paths = sorted([*samples.glob("zbateson/*.txt"), *samples.glob("mimekit/messages/*")])
+    assert differing(paths, reference.read, tmp_path) == {
+        "messages/feedback-report",  # Python finds no headers after a BOM
+    }
+
+
+def test_mixed_mail_agrees_with_python_and_gumbo(corpora, reference, tmp_path):
+    paths = sorted(corpora.glob("mixed-mail/*/*.eml"))
+    assert differing(paths, reference.read, tmp_path) == {
+        "hard-ham-1/00149",  # Python does not read Windows-1252 in an iso-8859-1 encoded word
+    }
