@@ -28,13 +28,29 @@ static bool fail_encoding(const struct source *source, const yaml_parser_t *pars
                 parser->problem);
 }
 
-static const char *syntax_advice(const yaml_parser_t *parser)
+static bool line_holds(const struct source *source, size_t line, const char *text)
+{
+    const char *start = source->bytes;
+    const char *end = start + source->length;
+    const char *stop;
+
+    for (; (stop = memchr(start, '\n', (size_t)(end - start))) != NULL && line > 0; line--)
+        start = stop + 1;
+    return memmem(start, (size_t)((stop != NULL ? stop : end) - start), text, strlen(text)) != NULL;
+}
+
+static const char *syntax_advice(const struct source *source, const yaml_parser_t *parser,
+                                 size_t line)
 {
     const char *problem = parser->problem;
     int next = parser->buffer.pointer < parser->buffer.last ? *parser->buffer.pointer : '\0';
 
     if (parser->error == YAML_SCANNER_ERROR && next == '\t')
         return "YAML does not allow a tab here: use spaces";
+    if (line_holds(source, line, "\u00a0") || line_holds(source, line, "\u3000"))
+        return "the line holds a no-break or wide space: use plain spaces";
+    if (line_holds(source, line, "\uff1a"))
+        return "the line holds a wide colon: use a plain one, and a space";
     if (strstr(problem, "cannot start") != NULL || strstr(problem, "alphabetic") != NULL ||
         strstr(problem, "alias") != NULL)
         return "if it begins with @, %, * or &, " QUOTE_ADVICE;
@@ -58,7 +74,7 @@ static bool fail_syntax(const struct source *source, const yaml_parser_t *parser
     yaml_mark_t mark = noticed_late ? parser->context_mark : parser->problem_mark;
 
     return fail(failure, EX_CONFIG, "%s:%zu: %s; %s", source->path, mark.line + 1, parser->problem,
-                syntax_advice(parser));
+                syntax_advice(source, parser, mark.line));
 }
 
 struct tallies {

@@ -38,9 +38,12 @@ sub mailvane_tag {
 }
 
 sub filter_post {
-    delete @hdr{ grep { /\A$ours\z/ } keys %hdr };
-    $modify_headers = 1;
+    my @forged = grep { /\A$ours\z/ } keys %hdr;
+
+    delete @hdr{@forged};
     eval { mailvane_tag(); 1 } or INN::syslog('warning', "not tagged: $@");
+    # Rewriting keeps only the last of a repeated header, so ask for it only when it is needed.
+    $modify_headers = @forged || grep({ /\A$ours\z/ } keys %hdr) ? 1 : 0;
     return '';
 }
 

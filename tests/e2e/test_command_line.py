@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.programs import SAMPLE_UNSEEN, mailvane
+from support.programs import BUILD, SAMPLE_TRAIN, SAMPLE_UNSEEN, mailvane, needs_root, program, run
 
 COMMANDS = "train classify eval explain filter terms related info rollback check".split()
 MESSAGE = SAMPLE_UNSEEN / "billing-en.eml"
@@ -68,3 +68,26 @@ def test_output_that_cannot_be_written_is_an_error(sample_model):
     with open("/dev/full", "w") as full:
         result = mailvane("info", "-m", sample_model, stdout=full, status=EX_IOERR)
     assert "cannot write" in result.stderr
+
+
+@needs_root
+@pytest.mark.parametrize("arguments, reads_it", [
+    (["classify", MESSAGE], True),
+    (["classify", "-m", "model", MESSAGE], False),
+    (["classify", "-c", "/dev/null", MESSAGE], False),
+    (["train", "-m", "model"], True),
+    (["train", SAMPLE_TRAIN], True),
+    (["train", "-m", "model", "absent"], False),
+    (["check", "-m", "model"], True),
+])
+def test_who_reads_the_installed_file(tmp_path, arguments, reads_it):
+    if "CMAKE_INSTALL_PREFIX:PATH=/usr/local\n" not in (BUILD / "CMakeCache.txt").read_text():
+        pytest.skip("built for another prefix")
+    (tmp_path / "mailvane").mkdir()
+    (tmp_path / "mailvane/mailvane.yaml").write_text("no_such_key: 1\n")
+    # The mount is seen by this one command alone.
+    script = 'mount --bind . /usr/local/etc && exec "$@"'
+    result = run("unshare", "--mount", "sh", "-c", script, "sh", program("mailvane"), *arguments,
+                 cwd=tmp_path, status=None)
+    assert result.stderr.startswith("mailvane: ")
+    assert ("no_such_key" in result.stderr) == reads_it

@@ -135,7 +135,7 @@ def test_similar_mail_follows_a_move(dovecot):
     dovecot.use_rules(PER_USER)
 
     def count(folder):
-        return len(dovecot.doveadm("search", "mailbox", folder, "subject", "Rail pass").splitlines())
+        return dovecot.doveadm("search", "mailbox", folder, "subject", "Rail pass").count("\n")
 
     mailvane("train", "-c", dovecot.config, **AS_MAIL_USER)
     for number, month in enumerate(["January", "February", "March"]):

@@ -48,7 +48,7 @@ class News:
         self.model = copy_model(model, folder / "model")
         for name in ["etc", "db", "run", "tmp", "bin/filter", "spool/incoming", "spool/overview"]:
             (folder / name).mkdir(parents=True)
-        user, group = (run("id", option, **AS_MAIL_USER).stdout.strip() for option in ["-un", "-gn"])
+        user, group = (run("id", flag, **AS_MAIL_USER).stdout.strip() for flag in ["-un", "-gn"])
         (folder / "etc/inn.conf").write_text(SETTINGS.format(folder=folder, user=user, group=group))
         (folder / "etc/readers.conf").write_text(READERS)
         (folder / "etc/storage.conf").write_text("method trash {\nnewsgroups: *\nclass: 0\n}\n")
@@ -100,6 +100,12 @@ def test_a_post_is_tagged_as_classify_would(news, sample_model, name, category):
     assert parse(raw)["X-Mailvane-Votes"].startswith(f"{category}={verdict['votes'][category]},")
 
 
+def test_the_posters_own_headers_stay(news):
+    raw = news.post(b"X-Folded: a\n b\n" + sample("招聘-zh"))
+    article = parse(raw)
+    assert (article["X-Folded"], article["Subject"]) == ("a b", parse(sample("招聘-zh"))["Subject"])
+
+
 def test_a_post_longer_than_a_pipe_is_tagged(news):
     message = sample("billing-en")
     assert categories(news.post(message + message.partition(b"\n\n")[2] * 2000)) != []
@@ -109,3 +115,4 @@ def test_a_post_longer_than_a_pipe_is_tagged(news):
 def test_a_post_goes_on_untagged_when_the_filter_fails(news, missing):
     (news.folder / missing).unlink()
     assert categories(news.post(FORGERY + sample("billing-en"))) == []
+    assert b"X-Note: a\nX-Note: b\n" in news.post(b"X-Note: a\nX-Note: b\n" + sample("billing-en"))

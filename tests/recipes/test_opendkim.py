@@ -76,7 +76,9 @@ def verdict_on(postfix, message):
     return parse(delivery.raw)["Authentication-Results"]
 
 
-@pytest.mark.parametrize("subject_tag, result", [(False, "dkim=pass"), (True, "verification failed")])
+@pytest.mark.parametrize(
+    "subject_tag, result", [(False, "dkim=pass"), (True, "verification failed")]
+)
 def test_only_a_subject_tag_breaks_a_signature(keys, sample_model, subject_tag, result):
     main = f"smtpd_milters = {OURS}, {VERIFIER}"
     with verifying_postfix(main, keys, sample_model, subject_tag) as postfix:

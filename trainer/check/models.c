@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "config/path.h"
@@ -100,7 +99,7 @@ static void check_precision(const struct inspection *inspection, const struct mo
 static bool has_category(const struct model *model, const char *name)
 {
     for (int category = 0; category < (int)model_category_count(model); category++) {
-        if (strcmp(model_category_name(model, category), name) == 0)
+        if (g_ascii_strcasecmp(model_category_name(model, category), name) == 0)
             return true;
     }
     return false;

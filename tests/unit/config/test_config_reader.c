@@ -166,6 +166,8 @@ static void bad_syntax_is_explained(void **state G_GNUC_UNUSED)
     assert_refused("model: \"/a\n\nmethod: nb\n", 1, "quotes");
     assert_refused("milter:\n  recipients: [@example.org]\n", 2, "quotes");
     assert_refused("categories:\n  exclude: *old\n", 2, "quotes");
+    assert_refused("model: /a\nmethod:\u00a0nb\nprecision: 1\n", 2, "no-break");
+    assert_refused("model: /a\nmethod\uff1anb\nprecision: 1\n", 2, "wide colon");
     assert_refused("\n# caf\xe9\n", 2, "UTF-8");
 }
 
