@@ -215,6 +215,8 @@ static void disturb(struct session *session, size_t number)
     size_t other = number + run.mails->len / 2;
 
     send_content(&dropped, other);
+    if (number % 2 == 0) /* leaves the milter with a reply that nobody takes */
+        put(&dropped, SMFIC_BODYEOB, "", 0);
     session_close(&dropped);
     close(dial());
     send_content(session, other);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "config/network.h"
+#include "milter/batch.h"
 #include "milter/edits.h"
 #include "milter/log.h"
 
@@ -164,7 +165,9 @@ static sfsistat on_end_of_message(SMFICTX *context)
 
     if (connection == NULL)
         return SMFIS_ACCEPT;
+    batch_begin();
     result = edits_apply(context, &connection->transaction);
+    batch_end();
     transaction_end(&connection->transaction);
     return result;
 }
@@ -181,6 +184,7 @@ static sfsistat on_abort(SMFICTX *context)
 static sfsistat on_close(SMFICTX *context)
 {
     on_abort(context);
+    batch_discard();
     free(smfi_getpriv(context));
     smfi_setpriv(context, NULL);
     return SMFIS_CONTINUE;

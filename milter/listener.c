@@ -87,7 +87,7 @@ static bool open_tcp(const struct endpoint *endpoint, const union socket_address
     getnameinfo(&address->any, length, host, sizeof(host), NULL, 0, NI_NUMERICHOST);
     connection = g_strdup_printf("%s:%s@[%s]", address->any.sa_family == AF_INET ? "inet" : "inet6",
                                  endpoint->port, host);
-    /* Each edit is a write of its own, and with Nagle's algorithm the second would wait 40 ms. */
+    /* When edits take several writes, Nagle's algorithm would make the second wait 40 ms. */
     if (listen_on(connection) && setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)) == 0)
         return true;
     return fail(failure, EX_UNAVAILABLE, "cannot listen on port %s of %s: %s", endpoint->port, host,

@@ -1,6 +1,6 @@
 /*
- * Two habits of libmilter that it has no setting for. Defined in the program, these functions take
- * the place of the C library's when libmilter calls them.
+ * Three habits of libmilter that it has no setting for. Defined in the program, these functions
+ * take the place of the C library's when libmilter calls them.
  */
 #undef _FORTIFY_SOURCE /* or syslog() would be an inline function */
 
@@ -10,6 +10,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
+#include "milter/batch.h"
 #include "milter/log.h"
 #include "milter/metrics.h"
 
@@ -24,6 +25,13 @@ int sigwait(const sigset_t *signals, int *signal_r)
     (void)signal_r;
     for (;;)
         pause();
+}
+
+/* libmilter sends every edit with a system call of its own. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+ssize_t writev(int fd, const struct iovec *parts, int count)
+{
+    return batch_write(fd, parts, count);
 }
 
 /*
