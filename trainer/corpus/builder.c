@@ -56,6 +56,9 @@ static enum origin origin_of(const struct corpus_builder *builder, const struct 
 /* A message that was copied to another category, and not moved, is no correction. */
 static void trace_origins(struct corpus_builder *builder)
 {
+    if (builder->names->len == 0)
+        return;
+
     bool *has_copy = g_new0(bool, builder->names->len);
 
     for (size_t first = 0, count; first < builder->filings->len; first += count) {
