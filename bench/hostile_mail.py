@@ -1,6 +1,7 @@
 """Messages that are built to cost a reader as much time or memory as they can."""
 
 import base64
+import gzip
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,6 +64,8 @@ SHAPES = [
     Shape("100 MB message", "text", lambda: mail(b"", repeat(b"some plain words\n", 100 * MB))),
     Shape("50 MB line", "text", lambda: mail(b"", repeat(b"a", 50 * MB))),
     Shape("50 MB header", "header", lambda: b"From: " + repeat(b"a", 50 * MB) + b"\n\ntext\n"),
+    Shape("10 GB in gzip", "input",
+          lambda: gzip.compress(mail(HTML, b"")) + gzip.compress(b" " * LARGEST) * 1000),
     Shape("10,000 nested parts", "depth", lambda: nested(10000)),
     Shape("10,000 nested messages", "depth", lambda: (FORWARDED + b"\n") * 10000),
     Shape("nested encoded messages", "input",

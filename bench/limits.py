@@ -1,26 +1,30 @@
 """What hostile mail costs `mailvane classify`, beyond what a one-line message does.
 
+    bench/run limits
+    PYTHONPATH=tests /usr/bin/python3 bench/limits.py -m MODEL
+
 Every message must get a verdict that names the right limit, under caps on memory and time. None
 of up to 10 MB may cost more than 50 ms of CPU or 4 MB. Exits with 1 if one does.
 """
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 from harness.files import scratch
+from harness.support import BUILD, SOURCE
 from harness.usage import timed_with_peak
 from hostile_mail import LARGEST, MB, SHAPES, Shape, mail
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = Path(os.environ.get("MAILVANE_BUILD", ROOT / "build")) / "mailvane"
+PROGRAM = BUILD / "mailvane"
 CAPS = ["prlimit", f"--data={256 * MB}", "--cpu=5"]
 CPU_FLOOR = 0.050
 MEMORY_FLOOR = 4 * MB
 ROUNDS = 3
+# In several scripts, so that ICU's code and rules count as the program's, which loads them once.
+ONE_LINE = "A few words, caf\u00e9, 今天天气很好, カタカナの言葉, สวัสดีครับ\n".encode()
 
 
 def classify(model: Path, message: bytes) -> tuple[list[str], float, float]:
@@ -51,9 +55,9 @@ def main() -> int:
     model = parser.parse_args().model
     if model is None:
         model = scratch() / "model"
-        subprocess.run([PROGRAM, "train", "-m", model, ROOT / "packaging/sample/train"],
+        subprocess.run([PROGRAM, "train", "-m", model, SOURCE / "packaging/sample/train"],
                        check=True, capture_output=True)
-    _, idle_cpu, idle_peak = classify(model, mail(b"", b"a few ordinary words\n"))
+    _, idle_cpu, idle_peak = classify(model, mail(b"", ONE_LINE))
     print(f"{'message':30} {'size MB':>7} {'CPU ms':>7} {'MB used':>7}  limits named")
     return 0 if all([try_shape(model, shape, idle_cpu, idle_peak) for shape in SHAPES]) else 1
 
