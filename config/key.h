@@ -79,10 +79,12 @@ typedef bool key_check(const char *text, struct failure *failure);
 
 struct config_key {
     const char *name;
-    enum key_type type;
     size_t offset;
     size_t size;
+    enum key_type type;
 
+    bool fold_names; /* a map's outer names are the same in any letter case, as addresses are */
+    bool joined;     /* KEY_CUSTOM: a list is allowed too, and reaches parse() joined by commas */
     uint64_t min;
     uint64_t max;               /* 0 for all that the field holds */
     const char *const *choices; /* ends with NULL */
@@ -93,12 +95,8 @@ struct config_key {
     key_check *check;
     /* Vets each name of a KEY_MAP, or each outer name of a KEY_MAPS. */
     key_check *check_name;
-    /* Those names are the same whatever their letter case, as addresses are. */
-    bool fold_names;
     /* KEY_CUSTOM. `text` lasts as long as the configuration. */
     bool (*parse)(const char *text, void *field, struct failure *failure);
-    /* KEY_CUSTOM. A list is allowed too, and reaches parse() joined by commas. */
-    bool joined;
     /* KEY_SECTION and KEY_ENTRIES: vets the whole struct once it is read. */
     bool (*validate)(const void *settings, struct failure *failure);
 };

@@ -212,36 +212,53 @@ static bool check_unique(struct reader *reader, const yaml_node_t *node, GHashTa
                                    (char *)node->data.scalar.value, first->start_mark.line + 1);
 }
 
-/* Reads a KEY_MAP or a KEY_MAPS. Only outer names are the key's to vet. */
+static GHashTable *seen_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static bool read_name(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
+                      GHashTable *seen, const char **name_r)
+{
+    return read_text(reader, node, key->check_name, name_r) &&
+           check_unique(reader, node, seen,
+                        key->fold_names ? g_utf8_strdown(*name_r, -1) : g_strdup(*name_r));
+}
+
 static bool read_map(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                     void *field)
+                     struct string_map *map)
 {
     if (node->type != YAML_MAPPING_NODE)
         return refuse_kind(reader, node, "lines of \"name: value\"");
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const struct config_key inner = {.type = KEY_MAP, .check = key->check};
-    size_t count = pair_count(node);
-    struct string_pair *pairs = NULL;
-    struct named_map *maps = NULL;
+    g_autoptr(GHashTable) seen = seen_new();
+    struct string_pair *pairs = allocate(reader, pair_count(node), sizeof(*pairs));
 
-    if (key->type == KEY_MAPS) {
-        maps = allocate(reader, count, sizeof(*maps));
-        *(struct string_maps *)field = (struct string_maps){maps, count};
-    } else {
-        pairs = allocate(reader, count, sizeof(*pairs));
-        *(struct string_map *)field = (struct string_map){pairs, count};
-    }
-    for (size_t i = 0; i < count; i++) {
-        const yaml_node_t *label = node_at(reader, node->data.mapping.pairs.start[i].key);
-        const yaml_node_t *value = node_at(reader, node->data.mapping.pairs.start[i].value);
-        const char **name = maps != NULL ? &maps[i].name : &pairs[i].name;
+    *map = (struct string_map){pairs, pair_count(node)};
+    for (size_t i = 0; i < map->count; i++) {
+        const yaml_node_pair_t *pair = &node->data.mapping.pairs.start[i];
 
-        if (!read_text(reader, label, key->check_name, name) ||
-            !check_unique(reader, label, seen,
-                          key->fold_names ? g_utf8_strdown(*name, -1) : g_strdup(*name)))
+        if (!read_name(reader, node_at(reader, pair->key), key, seen, &pairs[i].name) ||
+            !read_text(reader, node_at(reader, pair->value), key->check, &pairs[i].value))
             return false;
-        if (maps != NULL ? !read_map(reader, value, &inner, &maps[i].map)
-                         : !read_text(reader, value, key->check, &pairs[i].value))
+    }
+    return true;
+}
+
+static bool read_maps(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
+                      struct string_maps *list)
+{
+    if (node->type != YAML_MAPPING_NODE)
+        return refuse_kind(reader, node, "names, each with \"name: value\" lines under it");
+    g_autoptr(GHashTable) seen = seen_new();
+    const struct config_key inner = {.type = KEY_MAP, .check = key->check};
+    struct named_map *maps = allocate(reader, pair_count(node), sizeof(*maps));
+
+    *list = (struct string_maps){maps, pair_count(node)};
+    for (size_t i = 0; i < list->count; i++) {
+        const yaml_node_pair_t *pair = &node->data.mapping.pairs.start[i];
+
+        if (!read_name(reader, node_at(reader, pair->key), key, seen, &maps[i].name) ||
+            !read_map(reader, node_at(reader, pair->value), &inner, &maps[i].map))
             return false;
     }
     return true;
@@ -282,8 +299,9 @@ static bool read_field(struct reader *reader, const yaml_node_t *node, const str
     case KEY_ARCHIVES:
         return read_list(reader, node, key, field);
     case KEY_MAP:
-    case KEY_MAPS:
         return read_map(reader, node, key, field);
+    case KEY_MAPS:
+        return read_maps(reader, node, key, field);
     case KEY_SECTION:
         return read_section(reader, node, key, field);
     case KEY_ENTRIES:
@@ -316,7 +334,7 @@ static bool read_section(struct reader *reader, const yaml_node_t *node,
 {
     if (node->type != YAML_MAPPING_NODE)
         return refuse_kind(reader, node, "lines of \"key: value\" (with a space after the colon)");
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = seen_new();
     size_t place_length = reader->place->len;
 
     for (size_t i = 0; i < pair_count(node); i++) {

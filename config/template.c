@@ -98,13 +98,13 @@ static struct template_match *take_apart(const GRegex *regex, const char *path)
     g_autofree char *user = g_match_info_fetch_named(found, "user");
     g_autofree char *domain = g_match_info_fetch_named(found, "domain");
     g_autofree char *address = g_strconcat(user != NULL ? user : "", "@", domain, NULL);
-    g_autofree struct template_match *match = g_new(struct template_match, 1);
+    struct template_match match = {0};
 
     /* No recipient leads to such a name, and it must not pass for the user before the "+". */
-    if (strpbrk(address, "+\"\\") != NULL || !address_parse(address, &match->address))
+    if (strpbrk(address, "+\"\\") != NULL || !address_parse(address, &match.address))
         return NULL;
-    g_strlcpy(match->path, path, sizeof(match->path));
-    return g_steal_pointer(&match);
+    g_strlcpy(match.path, path, sizeof(match.path));
+    return g_memdup2(&match, sizeof(match));
 }
 
 GPtrArray *template_matches(const char *template)

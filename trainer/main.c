@@ -5,17 +5,6 @@
 
 #include "trainer/options.h"
 
-#pragma weak cmd_train
-#pragma weak cmd_classify
-#pragma weak cmd_eval
-#pragma weak cmd_explain
-#pragma weak cmd_filter
-#pragma weak cmd_terms
-#pragma weak cmd_related
-#pragma weak cmd_info
-#pragma weak cmd_rollback
-#pragma weak cmd_check
-
 static const struct command *const commands[] = {
     &cmd_train, &cmd_classify, &cmd_eval, &cmd_explain,  &cmd_filter,
     &cmd_terms, &cmd_related,  &cmd_info, &cmd_rollback, &cmd_check,
@@ -24,7 +13,7 @@ static const struct command *const commands[] = {
 static const struct command *find_command(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] != NULL && strcmp(commands[i]->name, name) == 0)
+        if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     }
     return NULL;
@@ -35,10 +24,8 @@ static void print_commands(FILE *stream)
     fputs("Usage: mailvane COMMAND [OPTION...] [ARGUMENT...]\n\n"
           "Learns topics from folders of mail, and sorts new mail by them.\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] != NULL)
-            fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n\"mailvane COMMAND --help\" describes one; \"mailvane --version\" shows the version.\n",
         stream);
