@@ -53,6 +53,18 @@ bool header_line_is_envelope(const char *line, const char *end)
            header_line_kind(line, end, &field) != HEADER_LINE_FIELD;
 }
 
+/* Returns the end of the line at `at` and of the lines that continue it. */
+static const char *skip_folded_lines(const char *at, const char *end)
+{
+    struct header_field unused;
+
+    do
+        at = next_line(at, end);
+    while (at < end && header_is_blank(*at) &&
+           header_line_kind(at, end, &unused) == HEADER_LINE_FOLD);
+    return at;
+}
+
 const char *header_skip_bom(const char *bytes, const char *end)
 {
     static const char bom[] = "\xef\xbb\xbf";
@@ -65,19 +77,15 @@ const char *header_skip_bom(const char *bytes, const char *end)
 const char *header_block_start(const char *bytes, const char *end)
 {
     bytes = header_skip_bom(bytes, end);
-    return header_line_is_envelope(bytes, end) ? next_line(bytes, end) : bytes;
+    return header_line_is_envelope(bytes, end) ? skip_folded_lines(bytes, end) : bytes;
 }
 
 bool header_field_next(const char **cursor, const char *end, struct header_field *field_r)
 {
-    struct header_field next;
-
     if (header_line_kind(*cursor, end, field_r) != HEADER_LINE_FIELD)
         return false;
 
-    const char *at = next_line(field_r->value, end);
-    while (at < end && header_is_blank(*at) && header_line_kind(at, end, &next) == HEADER_LINE_FOLD)
-        at = next_line(at, end);
+    const char *at = skip_folded_lines(field_r->value, end);
     field_r->length = (size_t)(at - field_r->start);
     field_r->value_length = (size_t)(at - field_r->value);
     *cursor = at;
