@@ -13,10 +13,11 @@
 #include "milter/metrics_file.h"
 #include "milter/model_cache.h"
 #include "milter/service.h"
+#include "milter/workspace.h"
 
 enum {
     WATCH_NANOSECONDS = 250 * 1000 * 1000,
-    METRICS_SECONDS = 5,
+    CHORE_SECONDS = 5,
 };
 
 struct server {
@@ -25,7 +26,6 @@ struct server {
     struct endpoint endpoint;
     sigset_t stop_signals;
     sigset_t all_signals;
-    gint64 metrics_due;
 };
 
 static atomic_bool libmilter_ended;
@@ -49,10 +49,9 @@ static void *run_libmilter(void *unused)
     return unused;
 }
 
-static void write_metrics(struct server *server)
+static void write_metrics(const struct server *server)
 {
     metrics_file_write(server->config->milter.metrics_file);
-    server->metrics_due = g_get_monotonic_time() + METRICS_SECONDS * G_TIME_SPAN_SECOND;
 }
 
 static void adopt(struct server *server, struct config *config)
@@ -147,6 +146,7 @@ static bool start(struct server *server, struct failure *failure)
 static void serve(struct server *server)
 {
     const struct timespec pause = {.tv_nsec = WATCH_NANOSECONDS};
+    gint64 last_chores = g_get_monotonic_time();
 
     while (!libmilter_ended) {
         int signal = sigtimedwait(&server->all_signals, NULL, &pause);
@@ -158,8 +158,11 @@ static void serve(struct server *server)
             reload(server);
         }
         model_cache_refresh();
-        if (g_get_monotonic_time() >= server->metrics_due)
+        if (g_get_monotonic_time() - last_chores >= CHORE_SECONDS * G_TIME_SPAN_SECOND) {
             write_metrics(server);
+            service_trim_memory();
+            last_chores = g_get_monotonic_time();
+        }
     }
 }
 
@@ -183,6 +186,7 @@ bool server_run(const struct options *options, struct failure *failure)
     struct server server = {.options = options};
 
     service_prepare();
+    workspace_prepare();
     block_signals(&server);
     if (!start(&server, failure))
         return false;

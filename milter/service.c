@@ -16,6 +16,7 @@
 
 enum {
     OWN_MAPPING_BYTES = 256 * 1024,
+    IDLE_HEAP_BYTES = 1024 * 1024,
 };
 
 void service_prepare(void)
@@ -35,11 +36,19 @@ void service_prepare(void)
     /* A log that can take no more must not end the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-#ifdef M_MMAP_THRESHOLD
+#ifdef __GLIBC__
     /* Left to adapt, malloc would keep a replaced model's memory instead of giving it back. */
     mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
+    mallopt(M_TRIM_THRESHOLD, IDLE_HEAP_BYTES);
 #endif
     umask(022);
+}
+
+void service_trim_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(IDLE_HEAP_BYTES);
+#endif
 }
 
 static bool find_access(const struct milter_settings *settings, const struct passwd *user,

@@ -12,6 +12,9 @@ void service_prepare(void);
 bool service_listen(const struct milter_settings *settings, const struct endpoint *endpoint,
                     struct failure *failure);
 
+/* Returns to the system what a burst of mail left free in the heap. */
+void service_trim_memory(void);
+
 /* Tells systemd a state, such as "READY=1". Does nothing when it is not listening. */
 void service_notify(const char *state);
 

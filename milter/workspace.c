@@ -1,24 +1,31 @@
 #include "milter/workspace.h"
 
+#include <glib.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    SPARE_READERS = 32,
-    SPARE_CLASSIFIERS = 8,
+    SPARE_LIMIT = 32,
+    CLASSIFIERS_PER_CORE = 2,
 };
 
 /* A stack, so that the spare whose memory is warmest goes out first. */
 struct pool {
     pthread_mutex_t lock;
-    size_t limit;
     size_t count;
-    void *spares[SPARE_READERS];
+    void *spares[SPARE_LIMIT];
 };
 
-static struct pool readers = {.lock = PTHREAD_MUTEX_INITIALIZER, .limit = SPARE_READERS};
-static struct pool classifiers = {.lock = PTHREAD_MUTEX_INITIALIZER, .limit = SPARE_CLASSIFIERS};
+static struct pool readers = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static struct pool classifiers = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static sem_t classifiers_free;
+
+void workspace_prepare(void)
+{
+    sem_init(&classifiers_free, 0, MIN(CLASSIFIERS_PER_CORE * g_get_num_processors(), SPARE_LIMIT));
+}
 
 static void *pool_take(struct pool *pool)
 {
@@ -35,7 +42,7 @@ static bool pool_keep(struct pool *pool, void *spare)
     bool kept;
 
     pthread_mutex_lock(&pool->lock);
-    kept = pool->count < pool->limit;
+    kept = pool->count < SPARE_LIMIT;
     if (kept)
         pool->spares[pool->count++] = spare;
     pthread_mutex_unlock(&pool->lock);
@@ -86,15 +93,17 @@ void workspace_return_reader(struct reader **reader)
 bool workspace_classify(const struct model *model, const struct verdict_settings *settings,
                         const struct text *text, struct verdict *verdict_r)
 {
-    struct classifier *classifier = pool_take(&classifiers);
+    struct classifier *classifier;
     bool done;
 
+    while (sem_wait(&classifiers_free) != 0)
+        continue;
+    classifier = pool_take(&classifiers);
     if (classifier == NULL)
         classifier = classifier_new();
-    if (classifier == NULL)
-        return false;
-    done = classifier_run(classifier, model, settings, text, verdict_r);
-    if (!done || !pool_keep(&classifiers, classifier))
+    done = classifier != NULL && classifier_run(classifier, model, settings, text, verdict_r);
+    if (classifier != NULL && !(done && pool_keep(&classifiers, classifier)))
         classifier_free(&classifier);
+    sem_post(&classifiers_free);
     return done;
 }
