@@ -100,20 +100,20 @@ bool header_field_is(const struct header_field *field, const char *name)
 
 size_t header_unfold(const char *value, size_t length, char *line_r)
 {
-    const char *end = value + strnlen(value, length);
+    const char *end = value + length;
     char *out = line_r;
 
-    while (value < end && (header_is_blank(*value) || *value == '\n'))
-        value++;
-    while (value < end) {
-        const char *next = next_line(value, end);
-        const char *stop = next;
+    for (const char *next; value < end; value = next) {
+        next = next_line(value, end);
 
-        while (stop > value && (stop[-1] == '\n' || stop[-1] == '\r'))
+        const char *stop = value + strnlen(value, (size_t)(next - value));
+        bool has_line_end = stop == next;
+        while (has_line_end && stop > value && (stop[-1] == '\n' || stop[-1] == '\r'))
             stop--;
+        while (out == line_r && value < stop && header_is_blank(*value))
+            value++;
         memmove(out, value, (size_t)(stop - value));
         out += stop - value;
-        value = next;
     }
     while (out > line_r && header_is_blank(out[-1]))
         out--;

@@ -37,7 +37,7 @@ bool header_field_next(const char **cursor, const char *end, struct header_field
 bool header_field_is(const struct header_field *field, const char *name);
 
 /*
- * Writes the value as one trimmed, terminated line, and returns its length. A NUL ends the value.
+ * Writes the value as one trimmed, terminated line, and returns its length. A NUL ends its line.
  * `line_r` needs room for length + 1 bytes, and may be `value` itself.
  */
 size_t header_unfold(const char *value, size_t length, char *line_r);

@@ -50,6 +50,7 @@ static void begin_field(struct header_stream *stream, const struct header_field 
     buffer_add(&stream->field, field->start, field->name_length);
     buffer_add_byte(&stream->field, '\0');
     stream->name_length = field->name_length;
+    stream->after_nul = false;
     stream->copying = !stream->field.failed;
 }
 
@@ -62,7 +63,7 @@ static void copy_value(struct header_stream *stream, const char *at, const char 
     size_t length = strnlen(at, (size_t)(end - at));
     size_t kept = MIN(length, HEADER_VALUE_LIMIT - value_length(stream));
     buffer_add(&stream->field, at, kept);
-    stream->copying = at + length == end;
+    stream->after_nul = at + length < end;
     while (kept < length && header_is_blank(at[kept]))
         kept++;
     if (kept < length) {
@@ -77,9 +78,21 @@ static void continue_line(struct header_stream *stream, const char *at, const ch
     stream->mid_line = at == end || end[-1] != '\n';
     if (!stream->copying)
         return;
-    copy_value(stream, at, stream->mid_line ? end : end - 1);
-    while (!stream->mid_line && stream->field.data[stream->field.length - 1] == '\r')
-        stream->field.length--;
+    if (!stream->after_nul)
+        copy_value(stream, at, stream->mid_line ? end : end - 1);
+    if (stream->mid_line)
+        return;
+
+    struct buffer *field = &stream->field;
+    size_t length = field->length;
+    while (field->data[length - 1] == '\r')
+        length--;
+    /* The CRs before a NUL are not the line's end. */
+    if (stream->after_nul)
+        header_blank_returns(field->data + length, field->data + field->length);
+    else
+        field->length = length;
+    stream->after_nul = false;
 }
 
 static bool is_past_limit(const struct header_stream *stream)

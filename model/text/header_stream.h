@@ -21,8 +21,9 @@ struct header_stream {
     struct buffer field; /* a wanted field: name, NUL, value so far */
     size_t name_length;
     size_t line_count;
-    bool copying;  /* the value is wanted, and has met neither a NUL nor its limit */
-    bool mid_line; /* the line has been judged, and its end is still to come */
+    bool copying;   /* the value is wanted, and has not met its limit */
+    bool after_nul; /* Postfix drops the rest of this line */
+    bool mid_line;  /* the line has been judged, and its end is still to come */
     bool ended;
 };
 

@@ -84,6 +84,20 @@ static const char *field_end(const char *at)
     return at;
 }
 
+/* Each line goes as far as its first NUL. */
+static char *join_value(const char *at, const char *end)
+{
+    GString *value = g_string_new(NULL);
+
+    for (const char *newline; at < end; at = newline + 1) {
+        newline = rawmemchr(at, '\n');
+        g_string_append_len(value, at, (gssize)strnlen(at, (size_t)(newline - at)));
+        if (newline + 1 < end)
+            g_string_append_c(value, '\n');
+    }
+    return g_string_free(value, FALSE);
+}
+
 const struct text *feed_behind_postfix(struct message *reader, const GString *mail, GRand *random,
                                        int longest)
 {
@@ -98,7 +112,7 @@ const struct text *feed_behind_postfix(struct message *reader, const GString *ma
         g_autofree char *name = g_strndup(at, name_length);
 
         at = field_end(colon);
-        g_autofree char *value = g_strndup(start, (size_t)(at - 1 - start));
+        g_autofree char *value = join_value(start, at);
         message_feed_header(reader, name, value);
     }
     g_string_erase(lines, 0, at + (*at == '\n') - lines->str);

@@ -80,13 +80,13 @@ static void test_header_limits(void **state)
         check_body(repeated("", "A: b\n", 100000, "From: d\n\nc"), NOTE_HEADER_LIMIT, "c\n"), 2);
 }
 
-static void test_nul_ends_a_header_value(void **state)
+static void test_nul_ends_a_header_line(void **state)
 {
     static const char mail[] = "Subject: a\0b\n c\n\nd";
 
     (void)state;
     assert_int_equal(
-        check(&defaults, g_string_new_len(mail, sizeof(mail) - 1), 0, FIELD_SUBJECT, "a"), 3);
+        check(&defaults, g_string_new_len(mail, sizeof(mail) - 1), 0, FIELD_SUBJECT, "a c"), 5);
 }
 
 static void test_depth_limits(void **state)
@@ -211,7 +211,7 @@ int main(void)
         cmocka_unit_test(test_text_limit),
         cmocka_unit_test(test_other_headers_use_no_budget),
         cmocka_unit_test(test_header_limits),
-        cmocka_unit_test(test_nul_ends_a_header_value),
+        cmocka_unit_test(test_nul_ends_a_header_line),
         cmocka_unit_test(test_depth_limits),
         cmocka_unit_test(test_part_limit),
         cmocka_unit_test(test_input_limit),
