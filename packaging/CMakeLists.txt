@@ -9,7 +9,7 @@ install(FILES ${docs}/man/mailvane-milter.8 DESTINATION ${CMAKE_INSTALL_MANDIR}/
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${docs} DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN man EXCLUDE)
 install(DIRECTORY sample DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
-install(FILES ${PROJECT_SOURCE_DIR}/config/mailvane.yaml
+install(FILES ${PROJECT_SOURCE_DIR}/config/mailvane.yaml inn/filter_nnrpd.pl
         DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 foreach(program mailvane mailvane-milter)
