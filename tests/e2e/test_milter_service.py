@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support.milter import Milter
+from support.milter import STAGES, Milter
 from support.programs import free_port, needs_root, program, run, wait_until
 from support.verdicts import BILLING, UNSURE, publish
 
@@ -83,6 +83,14 @@ def test_tcp_listens_on_loopback(public_tmp, sample_model, form):
         assert listening == ["0100007F"]
         assert "in use" in refusal(milter)
         assert milter.send(BILLING).category == "billing"
+
+
+@pytest.mark.parametrize("tcp", [False, True], ids=["unix", "tcp"])
+def test_the_only_round_trip_is_the_one_that_tcp_needs(public_tmp, sample_model, tcp):
+    with Milter(public_tmp, sample_model, f"inet:{free_port()}" if tcp else None) as milter:
+        with milter.connect() as client:
+            answered = [code for code, flags in STAGES.items() if not client.steps & sum(flags)]
+    assert answered == ([b"T"] if tcp else [])
 
 
 @needs_root
