@@ -283,12 +283,26 @@ static struct mail read_mail(const char *path)
     return mail;
 }
 
+static GArray *read_mails(void)
+{
+    GArray *mails = g_array_new(FALSE, FALSE, sizeof(struct mail));
+    char path[PATH_MAX];
+
+    while (fgets(path, sizeof(path), stdin) != NULL) {
+        struct mail mail = read_mail(g_strchomp(path));
+
+        g_array_append_val(mails, mail);
+    }
+    if (mails->len == 0)
+        errx(1, "no message files were named on stdin");
+    return mails;
+}
+
 static void read_input(int argc, char **argv)
 {
     static const char letters[] = "nckrxp";
     size_t *counts[] = {&run.messages,   &run.connections,   &run.per_connection,
                         &run.recipients, &run.disturb_every, &run.pause_ms};
-    char path[PATH_MAX];
     int option;
 
     while ((option = getopt(argc, argv, "n:c:k:r:x:p:o:")) != -1) {
@@ -303,14 +317,7 @@ static void read_input(int argc, char **argv)
         run.recipients == 0)
         errx(1, "usage: milter_client [-nckrxp COUNT] [-o FILE] unix:PATH|inet:PORT < FILES");
     run.socket = argv[optind];
-    run.mails = g_array_new(FALSE, FALSE, sizeof(struct mail));
-    while (fgets(path, sizeof(path), stdin) != NULL) {
-        struct mail mail = read_mail(g_strchomp(path));
-
-        g_array_append_val(run.mails, mail);
-    }
-    if (run.mails->len == 0)
-        errx(1, "no message files were named on stdin");
+    run.mails = read_mails();
     if (run.messages == 0)
         run.messages = run.mails->len;
 }
