@@ -48,7 +48,8 @@ static size_t plain_tag_length(const struct model *model, const char *text, cons
 {
     if (!begins(text, end, "["))
         return 0;
-    for (int category = 0; category < (int)model_category_count(model); category++) {
+    /* Backwards, to meet the longer of two names that begin alike first. */
+    for (int category = (int)model_category_count(model) - 1; category >= 0; category--) {
         const char *name = model_category_name(model, category);
 
         if (begins(text + 1, end, name) && begins(text + 1 + strlen(name), end, "]"))
@@ -62,6 +63,7 @@ static size_t encoded_tag_length(const struct model *model, const char *text, co
 {
     char name[BRACKETED_SIZE + ENCODED_WORD_LIMIT];
     size_t length = 0;
+    size_t found = 0;
     const char *word = text;
     const char *after;
 
@@ -75,11 +77,14 @@ static size_t encoded_tag_length(const struct model *model, const char *text, co
         length += g_base64_decode_step(digits, after - strlen("?=") - digits,
                                        (unsigned char *)name + length, &state, &saved);
         tag = plain_tag_length(model, name, name + length);
-        if (tag > 0)
-            return skip_space(name + tag, name + length) == name + length ? after - text : 0;
+        if (tag > 0 && length == tag + 1 && name[tag] == ' ')
+            return after - text;
+        /* The space after the tag may yet come in a further word. */
+        if (tag > 0 && length == tag && found == 0)
+            found = after - text;
         word = skip_space(after, end);
     }
-    return 0;
+    return found;
 }
 
 /* Returns the length of the "[list]" or "Re:" that `text` begins with, or 0. */
