@@ -9,9 +9,9 @@
 #include <libmilter/mfapi.h>
 
 static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned long steps,
-                             unsigned long unused2, unsigned long unused3,
-                             unsigned long *actions_r, unsigned long *steps_r,
-                             unsigned long *unused2_r, unsigned long *unused3_r)
+                             unsigned long unused2, unsigned long unused3, unsigned long *actions_r,
+                             unsigned long *steps_r, unsigned long *unused2_r,
+                             unsigned long *unused3_r)
 {
     (void)context, (void)unused2, (void)unused3;
     *actions_r = actions & SMFIF_ADDHDRS;
