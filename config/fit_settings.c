@@ -11,6 +11,7 @@ const struct fit_settings fit_defaults = {
 const struct config_key fit_keys[] = {
     {CONFIG_KEY(fit_settings, weighting, KEY_CHOICE), .choices = weighting_names},
     {CONFIG_KEY(fit_settings, vocabulary, KEY_INTEGER)},
+    {CONFIG_KEY(fit_settings, stop_words, KEY_INTEGER)},
     {CONFIG_KEY(fit_settings, imcm_rank, KEY_INTEGER), .max = 1024},
     {CONFIG_KEY(fit_settings, imcm_votes, KEY_INTEGER), .max = 127},
     {CONFIG_KEY(fit_settings, imcm_topic_count, KEY_INTEGER)},

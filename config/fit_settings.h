@@ -16,9 +16,10 @@ enum weighting {
 struct fit_settings {
     unsigned weighting;        /* enum weighting: auto, counts */
     uint32_t vocabulary;       /* keep this many of the most frequent terms; 0 for the usual cap */
+    uint32_t stop_words;       /* leave out this many of the most frequent words */
     uint32_t imcm_rank;        /* k, up to 1024; 0: chosen */
     uint32_t imcm_votes;       /* K, up to 127; 0: chosen */
-    uint32_t imcm_topic_count; /* occurrences that make a topic term; 0: chosen */
+    uint32_t imcm_topic_count; /* occurrences that make a topic term; 0: 2 for counts, else 1 */
     bool imcm_unit_rows;       /* default true; false as the paper has it */
     unsigned sr_rule;          /* enum sr_rule: signed, max, l2, residual */
     bool sr_whole_dictionary;  /* solve every message over all training mail, as the paper does */

@@ -57,6 +57,7 @@
 #fit:
 #  weighting: auto
 #  vocabulary: 0
+#  stop_words: 0
 #  imcm_rank: 0
 #  imcm_votes: 0
 #  imcm_topic_count: 0

@@ -12,7 +12,7 @@ void confidence_features(const struct calibration *calibration, const struct evi
     features_r[0] = 1;
     features_r[1] = evidence->lead / calibration->typical_top;
     features_r[2] = evidence->top / calibration->typical_top - 1;
-    features_r[3] = evidence->known_share - 1;
+    features_r[3] = evidence->lead / (fabsf(evidence->top) + 0.1F * calibration->typical_top);
 }
 
 double confidence_of(const struct calibration *calibration, const struct evidence *evidence)
@@ -23,7 +23,11 @@ double confidence_of(const struct calibration *calibration, const struct evidenc
     confidence_features(calibration, evidence, features);
     for (size_t i = 0; i < CONFIDENCE_FEATURES; i++)
         odds += calibration->weights[i] * features[i];
-    return isnan(odds) ? 0 : 1 / (1 + exp(-odds));
+    /* A few known words in a foreign text are no evidence, whatever they say. */
+    double known = evidence->known_share < calibration->least_known_share
+                       ? evidence->known_share / calibration->least_known_share
+                       : 1;
+    return isnan(odds) ? 0 : known / (1 + exp(-odds));
 }
 
 bool confidence_for_precision(const struct calibration *calibration, double precision,

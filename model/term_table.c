@@ -120,6 +120,30 @@ void term_table_sum_plain(const struct term_table *table, const uint32_t *entrie
     sum_rows(table, entries, values, count, add_batch_plain, sums_r);
 }
 
+const float *term_table_scale(const struct term_table *table, uint32_t term)
+{
+    if (table->dense == NULL)
+        return &table->sparse_scales[term];
+    return (const float *)(table->dense + term * term_table_stride(table->category_count));
+}
+
+float term_table_dot(const struct term_table *table, uint32_t term, const float *by_category)
+{
+    const struct rows *rows = &table->sparse;
+    float sum = 0;
+
+    if (table->dense != NULL) {
+        const int8_t *weights = (const int8_t *)(term_table_scale(table, term) + 1);
+
+        for (size_t category = 0; category < table->category_count; category++)
+            sum += by_category[category] * (float)weights[category];
+        return sum;
+    }
+    for (uint32_t at = rows->starts[term]; at < rows->starts[term + 1]; at++)
+        sum += by_category[rows->entries[at] >> 16] * (float)(int16_t)rows->entries[at];
+    return sum;
+}
+
 void term_table_row(const struct term_table *table, uint32_t term, float *weights_r)
 {
     uint32_t entry = entry_make(term, 0);

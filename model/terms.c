@@ -36,7 +36,7 @@ static size_t next_singles(struct term_cursor *cursor, struct term *terms, bool 
     return count;
 }
 
-/* Pairs reach across punctuation, but not from one zone into the next. */
+/* Pairs do not reach from one zone into the next. */
 static size_t next_pairs(struct term_cursor *cursor, struct term *terms)
 {
     const struct word *list = cursor->words->list;
@@ -46,14 +46,14 @@ static size_t next_pairs(struct term_cursor *cursor, struct term *terms)
     size_t i = cursor->next;
 
     for (; i < end && count < TERM_BATCH; i++) {
-        bool is_word = list[i].kind != WORD_MARK;
+        bool pairs = terms_joins_pairs(cursor->words, i);
 
         if (i > 0 && list[i].zone != list[i - 1].zone)
             previous = 0;
         terms[count] =
             (struct term){previous * pair_factor + list[i].hash, (uint32_t)i, list[i].zone};
-        count += is_word & (previous != 0);
-        previous = is_word ? list[i].hash : previous;
+        count += pairs & (previous != 0);
+        previous = pairs ? list[i].hash : previous;
     }
     cursor->next = i;
     cursor->previous = previous;

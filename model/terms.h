@@ -30,6 +30,15 @@ struct term_cursor {
     uint64_t previous; /* the last word's hash or character, for pairs */
 };
 
+/*
+ * Pairs skip punctuation, except after a syllabic word: those scripts mark clauses and titles with
+ * it, where others have spaces and capitals.
+ */
+static inline bool terms_joins_pairs(const struct words *words, size_t i)
+{
+    return (words->list[i].kind != WORD_MARK) | (words->list[i - (i > 0)].kind == WORD_SYLLABIC);
+}
+
 /* Writes the next terms of the cursor's kind. Returns how many, and 0 at the end. */
 size_t terms_next(struct term_cursor *cursor, struct term terms_r[TERM_BATCH]);
 

@@ -38,7 +38,7 @@ static void credit_kind(struct tug *tug, const struct vocabulary *vocabulary, en
             if (kind == TERM_PAIR) {
                 size_t partner = terms[i].word - 1;
 
-                while (partner > 0 && tug->words->list[partner].kind == WORD_MARK)
+                while (partner > 0 && !terms_joins_pairs(tug->words, partner))
                     partner--;
                 credit(tug, partner, pull /= 2);
             }

@@ -19,6 +19,7 @@ static struct {
     __typeof__(cblas_sgemm) *sgemm;
     __typeof__(cblas_ssyrk) *ssyrk;
     __typeof__(LAPACKE_ssyevd) *ssyevd;
+    __typeof__(LAPACKE_dposv) *dposv;
 } library;
 
 static bool load_symbol(const char *file, const char *name, void **symbol_r,
@@ -38,7 +39,15 @@ bool algebra_load(struct failure *failure)
     g_setenv("OMP_NUM_THREADS", "1", TRUE);
     return load_symbol("libopenblas.so.0", "cblas_sgemm", (void **)&library.sgemm, failure) &&
            load_symbol("libopenblas.so.0", "cblas_ssyrk", (void **)&library.ssyrk, failure) &&
-           load_symbol("liblapacke.so.3", "LAPACKE_ssyevd", (void **)&library.ssyevd, failure);
+           load_symbol("liblapacke.so.3", "LAPACKE_ssyevd", (void **)&library.ssyevd, failure) &&
+           load_symbol("liblapacke.so.3", "LAPACKE_dposv", (void **)&library.dposv, failure);
+}
+
+bool algebra_solve(double *matrix, double *vector, size_t size)
+{
+    int n = (int)size;
+
+    return library.dposv(LAPACK_COL_MAJOR, 'L', n, 1, matrix, n, vector, n) == 0;
 }
 
 struct dense dense_new(size_t rows, size_t columns)

@@ -18,6 +18,9 @@ struct dense {
  */
 bool algebra_load(struct failure *failure);
 
+/* Replaces `vector` by the matrix's inverse times it. False unless that is positive definite. */
+bool algebra_solve(double *matrix, double *vector, size_t size);
+
 /* Zeroed. */
 struct dense dense_new(size_t rows, size_t columns);
 void dense_release(struct dense *matrix);

@@ -2,99 +2,118 @@
 
 #include <math.h>
 
+#include "model/ranking.h"
+#include "trainer/fit/algebra.h"
+
 enum {
-    DESCENT_ROUNDS = 200
+    FEATURES = CONFIDENCE_FEATURES,
+    NEWTON_STEPS = 30,
+    ENOUGH_FOR_A_QUANTILE = 50,
 };
 
-/* What the weights tend to be; the outcomes pull them away from here. */
-static const double usual_weights[CONFIDENCE_FEATURES] = {-0.5, 6, 0.5, 0};
-static const double usual_pull = 0.5;
+/* What the weights tend to be, and how firmly they are held there. */
+static const double usual_weights[FEATURES] = {-0.8, 2.5, 0, 1.8};
+static const double usual_pull = 1;
 
-struct point {
-    double features[CONFIDENCE_FEATURES];
-    double odds;
-    bool right;
-};
-
-/* One weight's Newton step. False if it has settled. */
-static bool adjust(double *weights, size_t which, struct point *points, size_t count)
+/* Adds one attempt to the log likelihood's slope and curvature. */
+static void add_attempt(const struct calibration *calibration, const struct attempt *attempt,
+                        double *slope, double curvature[FEATURES][FEATURES])
 {
-    double slope = usual_pull * (weights[which] - usual_weights[which]);
-    double curvature = usual_pull;
+    double chance = confidence_of(calibration, &attempt->evidence);
+    double features[FEATURES];
 
-    for (size_t i = 0; i < count; i++) {
-        double chance = 1 / (1 + exp(-points[i].odds));
-        double feature = points[i].features[which];
-
-        slope += (chance - points[i].right) * feature;
-        curvature += chance * (1 - chance) * feature * feature;
+    confidence_features(calibration, &attempt->evidence, features);
+    for (size_t i = 0; i < FEATURES; i++) {
+        slope[i] += (attempt->right - chance) * features[i];
+        for (size_t j = 0; j < FEATURES; j++)
+            curvature[i][j] += chance * (1 - chance) * features[i] * features[j];
     }
-    double step = CLAMP(-slope / curvature, -1, 1);
-    weights[which] += step;
-    for (size_t i = 0; i < count; i++)
-        points[i].odds += step * points[i].features[which];
-    return fabs(step) > 1e-3;
 }
 
-/* Logistic regression of being right, by coordinate descent, with a Gaussian prior. */
-static void fit_weights(struct calibration *calibration, const struct outcome *outcomes,
+/* Logistic regression of being right, with a Gaussian prior, by Newton steps of bounded size. */
+static void fit_weights(struct calibration *calibration, const struct attempt *attempts,
                         size_t count)
 {
-    g_autofree struct point *points = g_new0(struct point, count);
-    double weights[CONFIDENCE_FEATURES];
-    bool moving = true;
+    double longest = 1;
 
-    for (size_t i = 0; i < count; i++) {
-        confidence_features(calibration, &outcomes[i].evidence, points[i].features);
-        points[i].right = outcomes[i].right;
-        for (size_t j = 0; j < CONFIDENCE_FEATURES; j++)
-            points[i].odds += usual_weights[j] * points[i].features[j];
+    for (size_t i = 0; i < FEATURES; i++)
+        calibration->weights[i] = (float)usual_weights[i];
+    for (int round = 0; round < NEWTON_STEPS && longest > 1e-3; round++) {
+        double curvature[FEATURES][FEATURES] = {0};
+        double step[FEATURES];
+
+        for (size_t i = 0; i < FEATURES; i++) {
+            step[i] = usual_pull * (usual_weights[i] - calibration->weights[i]);
+            curvature[i][i] = usual_pull;
+        }
+        for (size_t i = 0; i < count; i++)
+            add_attempt(calibration, &attempts[i], step, curvature);
+        if (!algebra_solve(curvature[0], step, FEATURES))
+            return;
+        longest = 0;
+        for (size_t i = 0; i < FEATURES; i++)
+            longest = fmax(longest, fabs(step[i]));
+        for (size_t i = 0; i < FEATURES; i++)
+            calibration->weights[i] += (float)(step[i] / fmax(longest, 1));
     }
-    memcpy(weights, usual_weights, sizeof(weights));
-    for (int round = 0; round < DESCENT_ROUNDS && moving; round++) {
-        moving = false;
-        for (size_t j = 0; j < CONFIDENCE_FEATURES; j++)
-            moving |= adjust(weights, j, points, count);
-    }
-    for (size_t j = 0; j < CONFIDENCE_FEATURES; j++)
-        calibration->weights[j] = (float)weights[j];
 }
 
-static void count_steps(struct calibration *calibration, const struct outcome *outcomes,
+/*
+ * Foreign mail leans to some category by chance, and the fewer there are, the further. So the bar
+ * is a share of the typical top score, raised with few categories until it also turns away the
+ * weakest of the held-out mail, but never close to typical.
+ */
+static float least_familiar_top(float typical, size_t category_count,
+                                const struct attempt *attempts, size_t count)
+{
+    float fewness = 1 / (float)(category_count - 1);
+    float least = (0.3F + 0.1F * fewness) * typical;
+
+    if (count < ENOUGH_FOR_A_QUANTILE)
+        return least;
+    g_autofree uint64_t *ranks = g_new(uint64_t, count);
+    size_t weakest = (size_t)(0.14F * fewness * fewness * (float)count) + 1;
+
+    for (uint32_t i = 0; i < count; i++)
+        ranks[i] = rank_make(-attempts[i].evidence.top, i);
+    ranks_select(ranks, count, weakest);
+    return CLAMP(-rank_score(ranks[weakest - 1]), least, 0.72F * typical);
+}
+
+static void count_steps(struct calibration *calibration, const struct attempt *attempts,
                         size_t count)
 {
     const struct verdict_settings any_confidence = {0};
 
     calibration->trial_count = (uint32_t)count;
     for (size_t i = 0; i < count; i++) {
-        double confidence = confidence_of(calibration, &outcomes[i].evidence);
+        double confidence = confidence_of(calibration, &attempts[i].evidence);
 
-        if (confidence_doubt(calibration, &any_confidence, &outcomes[i].evidence) != DOUBT_NONE)
+        if (confidence_doubt(calibration, &any_confidence, &attempts[i].evidence) != DOUBT_NONE)
             continue;
         for (size_t step = 0;
              step < CONFIDENCE_STEPS && (double)step / CONFIDENCE_STEPS <= confidence; step++) {
             calibration->steps[step].tagged++;
-            calibration->steps[step].right += outcomes[i].right;
+            calibration->steps[step].right += attempts[i].right;
         }
     }
 }
 
-void calibrate(struct calibration *calibration_r, enum method method,
-               const struct outcome *outcomes, size_t count)
+void calibrate(struct calibration *calibration_r, enum method method, size_t category_count,
+               const struct attempt *attempts, size_t count)
 {
-    double top = 0.3;
+    /* Each mean begins with one imagined message, which is all that a tiny archive has. */
+    double top = method == METHOD_NB ? 0.5 : 0.2;
     double known_share = 0.5;
 
-    (void)method;
     for (size_t i = 0; i < count; i++) {
-        top += fmaxf(outcomes[i].evidence.top, 0);
-        known_share += outcomes[i].evidence.known_share;
+        top += fmaxf(attempts[i].evidence.top, 0);
+        known_share += attempts[i].evidence.known_share;
     }
-    *calibration_r = (struct calibration){
-        .typical_top = (float)(top / (double)(count + 1)),
-        .least_known_share = (float)(known_share / (double)(count + 1) / 2),
-    };
-    calibration_r->least_top = (float)0.3 * calibration_r->typical_top;
-    fit_weights(calibration_r, outcomes, count);
-    count_steps(calibration_r, outcomes, count);
+    *calibration_r = (struct calibration){.typical_top = (float)(top / (double)(count + 1))};
+    fit_weights(calibration_r, attempts, count);
+    calibration_r->least_known_share = (float)(known_share / (double)(count + 1) / 2);
+    calibration_r->least_top =
+        least_familiar_top(calibration_r->typical_top, category_count, attempts, count);
+    count_steps(calibration_r, attempts, count);
 }

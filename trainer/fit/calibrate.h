@@ -1,11 +1,11 @@
-/* Fitting confidence to held-out outcomes. */
+/* Fitting confidence to attempts on held-out mail. */
 #ifndef TRAINER_FIT_CALIBRATE_H
 #define TRAINER_FIT_CALIBRATE_H
 
 #include "trainer/fit/trials.h"
 
-/* With few outcomes or none, the result stays near what is usual for mail. */
-void calibrate(struct calibration *calibration_r, enum method method,
-               const struct outcome *outcomes, size_t count);
+/* With few attempts or none, the result stays near what is usual for mail. */
+void calibrate(struct calibration *calibration_r, enum method method, size_t category_count,
+               const struct attempt *attempts, size_t count);
 
 #endif

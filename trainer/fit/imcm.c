@@ -15,6 +15,7 @@
 #include "trainer/parallel.h"
 
 enum {
+    SVD_DOCUMENT_LIMIT = 30 * 1000,
     WORDS_PER_BLOCK = 192,
     SCAN_WIDTH = 32,
     NO_LABEL = UINT16_MAX,
@@ -41,11 +42,11 @@ static void place_documents(struct search *search, const struct lesson *lesson,
                             const struct imcm_settings *settings)
 {
     const struct dense *vectors = &search->index->vectors;
-    struct sparse topics = sparse_from_words(
-        lesson, vocabulary,
-        (struct word_selection){vectors->rows,
-                                settings->topic_count > 1 ? settings->topic_count * COUNT_UNIT : 0,
-                                false});
+    struct word_selection topic_terms = {
+        .word_count = vectors->rows,
+        .least_count = MIN(settings->topic_count, ENTRY_AMOUNT_MAX) * COUNT_UNIT,
+    };
+    struct sparse topics = sparse_from_words(lesson, vocabulary, topic_terms);
     struct dense *documents = &search->documents;
     size_t kept = 0;
 
@@ -120,9 +121,13 @@ static struct dense find_word_vectors(const struct lesson *lesson,
                                       const struct imcm_settings *settings)
 {
     size_t word_count = MIN(vocabulary_word_count(vocabulary), settings->word_limit);
-    struct lesson sample = lesson_sample(lesson, 30000);
-    struct sparse documents = sparse_from_words(
-        &sample, vocabulary, (struct word_selection){word_count, 0, !settings->unit_rows});
+    struct lesson sample = lesson_sample(lesson, SVD_DOCUMENT_LIMIT);
+    struct word_selection words = {
+        .word_count = word_count,
+        .unscaled = !settings->unit_rows,
+        .label_value = settings->label_value,
+    };
+    struct sparse documents = sparse_from_words(&sample, vocabulary, words);
     struct dense vectors = svd_term_vectors(&documents, settings->rank, settings->rounds);
 
     vectors.rows = word_count;
@@ -133,7 +138,8 @@ static struct dense find_word_vectors(const struct lesson *lesson,
 }
 
 void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
-                      const struct vocabulary *vocabulary, const struct imcm_settings *settings)
+                      const struct vocabulary *vocabulary, const struct imcm_settings *settings,
+                      size_t depth)
 {
     size_t workers = parallel_workers();
     g_autofree struct dense *blocks = g_new0(struct dense, workers);
@@ -143,7 +149,7 @@ void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
     *index_r = (struct imcm_index){
         .category_count = lesson->corpus->category_count,
         .vectors = find_word_vectors(lesson, vocabulary, settings),
-        .depth = settings->depth,
+        .depth = depth,
     };
     size_t label_count = index_r->vectors.rows * index_r->depth;
     index_r->labels = g_new(uint16_t, label_count);

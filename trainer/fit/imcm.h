@@ -7,9 +7,9 @@
 
 struct imcm_settings {
     size_t rank;           /* k */
-    size_t depth;          /* the largest K that will be asked for */
     uint32_t topic_count;  /* occurrences that make a topic term */
     bool unit_rows;        /* documents have unit length, in the SVD and in the semantic space */
+    float label_value;     /* each document also holds its label as a term of this value */
     unsigned rounds;       /* of the SVD */
     size_t word_limit;     /* index only the most frequent words */
     size_t document_limit; /* and find their neighbours among this many documents */
@@ -22,8 +22,10 @@ struct imcm_index {
     uint16_t *labels; /* `depth` for each word, nearest first, padded with UINT16_MAX */
 };
 
+/* `depth` is the largest K that will be asked of it. */
 void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
-                      const struct vocabulary *vocabulary, const struct imcm_settings *settings);
+                      const struct vocabulary *vocabulary, const struct imcm_settings *settings,
+                      size_t depth);
 /* Each word's first `votes` labels, counted by category. Free it with term_table_release(). */
 struct term_table imcm_index_table(const struct imcm_index *index, size_t votes);
 void imcm_index_release(struct imcm_index *index);

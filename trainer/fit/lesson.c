@@ -66,3 +66,21 @@ uint32_t *lesson_by_category(const struct lesson *lesson, size_t starts_r[CATEGO
         positions[next[lesson_example(lesson, i)->category]++] = i;
     return positions;
 }
+
+struct lesson lesson_excerpt(const struct lesson *lesson, size_t limit)
+{
+    struct lesson excerpt = {lesson->corpus, lesson->bags, g_array_copy(lesson->examples)};
+
+    g_array_set_size(excerpt.examples, (guint)MIN(lesson_size(lesson), limit));
+    return excerpt;
+}
+
+void lesson_group_sizes(const struct lesson *lesson, struct group_sizes *sizes_r)
+{
+    *sizes_r = (struct group_sizes){0};
+    for (size_t i = 0; i < lesson_size(lesson); i++) {
+        const struct example *example = lesson_example(lesson, i);
+
+        sizes_r->of[example->category][lesson_script(lesson, i)] += example->weight;
+    }
+}

@@ -21,6 +21,9 @@ static inline struct lesson lesson_sample(const struct lesson *lesson, size_t li
                            examples_sample(lesson->corpus, lesson->examples, limit)};
 }
 
+/* At most `limit` of them, with the categories in proportion. */
+struct lesson lesson_excerpt(const struct lesson *lesson, size_t limit);
+
 static inline void lesson_release(struct lesson *lesson)
 {
     g_clear_pointer(&lesson->examples, g_array_unref);
@@ -44,6 +47,24 @@ static inline const struct example *lesson_example(const struct lesson *lesson, 
 static inline const struct bag *lesson_bag(const struct lesson *lesson, size_t i)
 {
     return &lesson->bags->list[lesson_index(lesson, i)];
+}
+
+static inline uint8_t lesson_script(const struct lesson *lesson, size_t i)
+{
+    return lesson->bags->scripts[lesson_index(lesson, i)];
+}
+
+/* How much mail each category has in each script, by the examples' weights. */
+struct group_sizes {
+    float of[CATEGORY_LIMIT][SCRIPTS];
+};
+
+void lesson_group_sizes(const struct lesson *lesson, struct group_sizes *sizes_r);
+
+static inline float lesson_group_size(const struct lesson *lesson, const struct group_sizes *sizes,
+                                      size_t i)
+{
+    return sizes->of[lesson_example(lesson, i)->category][lesson_script(lesson, i)];
 }
 
 /*

@@ -7,31 +7,33 @@ enum {
     WEIGHT_LIMIT = 100 * 1000 * 1000,
 };
 
-static struct recipe usual_recipe(void)
+static struct recipe usual_recipe(size_t category_count)
 {
     return (struct recipe){
-        .census.shape =
-            {
-                .kind_lengths = {1, 1, 1, 0.3},
-                .kind_floors = {0, 0, 0, 0},
-                .zone_counts = {24, 4, 4, 4, 4},
-                .damped = true,
-            },
-        .census.limit = 500000,
-        .powers = {1.5, 0.2},
-        .support = {.lambda = 1, .balance = 0.5, .recency = 0, .one_sided = 0, .passes = 5},
-        .imcm = {.rank = 128,
-                 .depth = 20,
-                 .topic_count = 2,
+        .census.shape
+            .kind_lengths = {[TERM_WORD] = 1, [TERM_PAIR] = 1, [TERM_PART] = 0.8F, [TERM_MARK] = 1},
+        .census.shape.zone_counts = {[ZONE_SUBJECT] = 5 * COUNT_UNIT,
+                                     [ZONE_HEADERS] = COUNT_UNIT,
+                                     [ZONE_BODY] = COUNT_UNIT,
+                                     [ZONE_QUOTED] = COUNT_UNIT,
+                                     [ZONE_SIGNATURE] = COUNT_UNIT},
+        .census.shape.damped = true,
+        .census.limit = 600 * 1000,
+        .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 1},
+        .support = {.lambda = 0.7F, .one_sided = true, .passes = 3},
+        .imcm = {.rank = MIN(32 + category_count, 192),
+                 .topic_count = 1,
+                 .label_value = 0.15F,
                  .rounds = 1,
-                 .word_limit = 40000,
-                 .document_limit = 12000},
-        .imcm_votes = 20,
-        .exemplar_count = 20000,
-        .exemplars = {48, 64},
-        .sr = {.shortlist = 32,
-               .abcs = {.lambda = 0.5, .sigma_squared = 100, .iterations = 6, .tolerance = 0.02F}},
-        .blend = {0.1, 0.25, 0.1},
+                 .word_limit = 30 * 1000,
+                 .document_limit = CLAMP(100 * category_count, 4000, 20 * 1000)},
+        .imcm_votes = 12,
+        .learn_vote_strength = true,
+        .exemplar_count = 20 * 1000,
+        .exemplars = {.words = 32, .postings = 32},
+        .sr.shortlist = 24,
+        .sr.abcs = {.lambda = 0.5F, .sigma_squared = 100, .iterations = 4, .tolerance = 0.02F},
+        .blend = {.imcm_weight = 0.1F, .solver_weight = 0.15F, .close_lead = 0.08F},
     };
 }
 
@@ -42,9 +44,14 @@ static void use_counts(struct recipe *recipe)
     for (size_t zone = 0; zone < ZONE_COUNT; zone++)
         recipe->census.shape.zone_counts[zone] = COUNT_UNIT;
     recipe->census.by_occurrence = true;
-    recipe->powers = (struct weighting_powers){0, 0};
-    recipe->imcm.topic_count = 2;
-    recipe->imcm.rounds = 3;
+    recipe->weighting = (struct weighting_settings){0};
+    recipe->imcm = (struct imcm_settings){.rank = 128,
+                                          .topic_count = 2,
+                                          .rounds = 3,
+                                          .word_limit = 100 * 1000,
+                                          .document_limit = 20 * 1000};
+    recipe->imcm_votes = 20;
+    recipe->learn_vote_strength = false;
 }
 
 static void use_whole_dictionary(struct recipe *recipe, const struct corpus *corpus)
@@ -60,7 +67,7 @@ static void use_whole_dictionary(struct recipe *recipe, const struct corpus *cor
 
 struct recipe recipe_start(const struct fit_settings *settings, const struct corpus *corpus)
 {
-    struct recipe recipe = usual_recipe();
+    struct recipe recipe = usual_recipe(corpus->category_count);
 
     if (settings->weighting == WEIGHTING_COUNTS)
         use_counts(&recipe);
@@ -72,10 +79,11 @@ struct recipe recipe_start(const struct fit_settings *settings, const struct cor
     if (settings->vocabulary > 0)
         recipe.census.limit = MIN(settings->vocabulary, VOCABULARY_LIMIT);
     recipe.census.limit = MIN(recipe.census.limit, WEIGHT_LIMIT / corpus->category_count);
+    recipe.census.stop_words = settings->stop_words;
     if (settings->imcm_rank > 0)
         recipe.imcm.rank = settings->imcm_rank;
     if (settings->imcm_votes > 0)
-        recipe.imcm_votes = recipe.imcm.depth = settings->imcm_votes;
+        recipe.imcm_votes = settings->imcm_votes;
     if (settings->imcm_topic_count > 0)
         recipe.imcm.topic_count = settings->imcm_topic_count;
     recipe.imcm.unit_rows = settings->imcm_unit_rows;
@@ -84,17 +92,26 @@ struct recipe recipe_start(const struct fit_settings *settings, const struct cor
     return recipe;
 }
 
-static double rounded(float value)
-{
-    return round(value * 100.0) / 100;
-}
-
 json_t *recipe_json(const struct recipe *recipe)
 {
-    return json_pack("{sf sf sf sf si si sf sf}", "idf_power", rounded(recipe->powers.idf),
-                     "purity_power", rounded(recipe->powers.purity), "category_balance",
-                     rounded(recipe->support.balance), "recency", rounded(recipe->support.recency),
-                     "imcm_rank", (int)recipe->imcm.rank, "imcm_votes", (int)recipe->imcm_votes,
-                     "imcm_weight", rounded(recipe->blend.imcm_weight), "solver_weight",
-                     rounded(recipe->blend.solver_weight));
+    const struct {
+        const char *name;
+        float value;
+    } shares[] = {
+        {"idf_power", recipe->weighting.idf_power},
+        {"purity_power", recipe->weighting.purity_power},
+        {"punctuation_weight", recipe->weighting.mark_length},
+        {"lambda", recipe->support.lambda},
+        {"recency", recipe->support.recency},
+        {"imcm_weight", recipe->blend.imcm_weight},
+        {"solver_weight", recipe->blend.solver_weight},
+    };
+    json_t *object =
+        json_pack("{sb si si}", "ignore_sizes", recipe->support.ignore_sizes, "imcm_rank",
+                  (int)recipe->imcm.rank, "imcm_votes", (int)recipe->imcm_votes);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++)
+        json_object_set_new(object, shares[i].name,
+                            json_real(round(shares[i].value * 100.0) / 100));
+    return object;
 }

@@ -13,10 +13,11 @@
 
 struct recipe {
     struct term_census_rules census;
-    struct weighting_powers powers;
+    struct weighting_settings weighting;
     struct support_settings support;
     struct imcm_settings imcm;
     size_t imcm_votes; /* K */
+    bool learn_vote_strength;
     size_t exemplar_count;
     struct exemplar_limits exemplars;
     struct sr_settings sr;

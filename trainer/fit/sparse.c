@@ -22,7 +22,7 @@ struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabu
     size_t most = 1;
 
     for (size_t i = 0; i < lesson_size(lesson); i++)
-        most += lesson_bag(lesson, i)->kind_ends[TERM_WORD];
+        most += lesson_bag(lesson, i)->kind_ends[TERM_WORD] + 1;
     struct sparse matrix = sparse_new(lesson_size(lesson), selection.word_count, most);
     for (size_t i = 0; i < matrix.rows; i++) {
         const struct bag *bag = lesson_bag(lesson, i);
@@ -36,8 +36,14 @@ struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabu
             count += (word < selection.word_count) & (values[at] > 0) &
                      (entry_amount(bag->entries[at]) >= selection.least_count);
         }
+        if (selection.label_value > 0)
+            matrix.cells[count++] =
+                (struct cell){(uint32_t)selection.word_count + lesson_example(lesson, i)->category,
+                              selection.label_value};
         matrix.starts[i + 1] = count;
     }
+    if (selection.label_value > 0)
+        matrix.columns += lesson->corpus->category_count;
     return matrix;
 }
 

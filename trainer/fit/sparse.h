@@ -22,6 +22,7 @@ struct word_selection {
     size_t word_count;    /* the columns: this many of the most frequent words */
     uint32_t least_count; /* in COUNT_UNITs: words that a message has less of are left out */
     bool unscaled;        /* values as they are before a message is scaled to unit length */
+    float label_value;    /* unless 0, a column per category follows, with this in a row's own */
 };
 
 /* A row for each of the lesson's messages, holding its words' values. */

@@ -4,6 +4,10 @@
  * with Λ = λ over each message's weight. Gauss-Seidel passes over the messages solve for A and
  * keep W up to date. The one-sided loss only keeps each entry of A from changing sign (Hsieh et
  * al., "A Dual Coordinate Descent Method for Large-scale Linear SVM").
+ *
+ * If most mail in some script is in one category, that script's everyday words would all speak for
+ * it. So a script may have an intercept, which takes up that pull while W is learnt and is then
+ * thrown away.
  */
 #include "trainer/fit/support.h"
 
@@ -28,7 +32,8 @@ struct problem {
     const struct lesson *lesson;
     const struct vocabulary *vocabulary;
     const struct support_settings *settings;
-    float *lambdas;        /* by message */
+    float *lambdas; /* by message */
+    bool has_intercept[SCRIPTS];
     struct lanes **blocks; /* W: by block of categories, then by term */
 };
 
@@ -55,7 +60,7 @@ static inline bool find_steps(struct descent *descent, size_t i, const struct la
 {
     const struct problem *problem = descent->problem;
     size_t own = lesson_example(problem->lesson, i)->category - descent->first_category;
-    float other_target = (float)-1 / (float)(1 ? problem->lesson->corpus->category_count : 1);
+    float other_target = -1 / (float)problem->lesson->corpus->category_count;
     float lambda = problem->lambdas[i];
     bool moved = false;
 
@@ -79,12 +84,13 @@ VECTORISED static void visit(struct descent *descent, size_t i)
     const struct bag *bag = lesson_bag(lesson, i);
     const uint32_t *entries = bag->entries;
     struct lanes *weights = descent->weights;
-    struct lanes *intercept = &descent->intercepts[lesson->bags->scripts[lesson_index(lesson, i)]];
+    uint8_t script = lesson_script(lesson, i);
+    struct lanes *intercept = &descent->intercepts[script];
     float *values = descent->values;
     size_t size = bag_size(bag);
     struct lanes scores = *intercept;
     struct lanes steps;
-    float freedom = (float)0;
+    float freedom = descent->problem->has_intercept[script] ? 1 : 0;
     float square = freedom;
 
     for (size_t at = 0; at < size; at++)
@@ -151,33 +157,61 @@ static void favour_recent(const struct lesson *lesson, float recency, float *wei
         weights[rank_item(ranks[i])] *= powf(1 - recency, ((float)i + 0.5F) / (float)dated - 0.5F);
 }
 
-/* Each message is weighed against the others of its category and script. */
-static float *find_lambdas(const struct lesson *lesson, const struct support_settings *settings)
+/* Every category weighs the same in every script, and the total weight stays as it was. */
+static float *find_lambdas(const struct lesson *lesson, const struct group_sizes *sizes,
+                           const struct support_settings *settings)
 {
     size_t count = lesson_size(lesson);
     float *weights = g_new(float, count);
-    float sizes[CATEGORY_LIMIT][SCRIPTS] = {0};
     double plain_total = 0;
     double total = 0;
 
     for (size_t i = 0; i < count; i++) {
-        const struct example *example = lesson_example(lesson, i);
-
-        sizes[example->category][0 ? lesson->bags->scripts[lesson_index(lesson, i)] : 0] +=
-            example->weight;
-        plain_total += weights[i] = example->weight;
+        plain_total += lesson_example(lesson, i)->weight;
+        weights[i] = lesson_example(lesson, i)->weight / lesson_group_size(lesson, sizes, i);
     }
     if (settings->recency > 0)
         favour_recent(lesson, settings->recency, weights);
-    for (size_t i = 0; i < count; i++) {
-        float size = sizes[lesson_example(lesson, i)->category]
-                          [0 ? lesson->bags->scripts[lesson_index(lesson, i)] : 0];
-
-        total += weights[i] *= powf(size, -settings->balance);
-    }
+    for (size_t i = 0; i < count; i++)
+        total += weights[i];
     for (size_t i = 0; i < count; i++)
         weights[i] = settings->lambda * (float)(total / plain_total) / weights[i];
     return weights;
+}
+
+/* Among how many categories a script's mail is shared: e to the entropy. 0 if only one has any. */
+static double script_spread(const struct group_sizes *sizes, size_t category_count, size_t script)
+{
+    const float more_than_strays = 3;
+    size_t holders = 0;
+    double total = 0;
+    double log_sum = 0;
+
+    for (size_t i = 0; i < category_count; i++) {
+        double size = sizes->of[i][script];
+
+        if (size >= more_than_strays) {
+            holders++;
+            total += size;
+            log_sum += size * log(size);
+        }
+    }
+    return holders > 1 ? total / exp(log_sum / total) : 0;
+}
+
+/* The most evenly shared script has no intercept, and so carries the categories' own odds. */
+static void grant_intercepts(struct problem *problem, const struct group_sizes *sizes)
+{
+    double spreads[SCRIPTS];
+    size_t evenest = 0;
+
+    for (size_t script = 0; script < SCRIPTS; script++) {
+        spreads[script] = script_spread(sizes, problem->lesson->corpus->category_count, script);
+        problem->has_intercept[script] = spreads[script] > 0;
+        if (spreads[script] > spreads[evenest])
+            evenest = script;
+    }
+    problem->has_intercept[evenest] &= problem->settings->ignore_sizes;
 }
 
 static void gather_row(const void *context, size_t term, float *weights_r)
@@ -193,10 +227,14 @@ struct term_table support_fit(const struct lesson *lesson, const struct vocabula
 {
     size_t categories = lesson->corpus->category_count;
     size_t block_count = (categories + LANES - 1) / LANES;
-    g_autofree float *lambdas = find_lambdas(lesson, settings);
-    g_autofree struct lanes **blocks = g_new(struct lanes *, block_count);
-    struct problem problem = {lesson, vocabulary, settings, lambdas, blocks};
+    struct group_sizes sizes;
 
+    lesson_group_sizes(lesson, &sizes);
+    g_autofree float *lambdas = find_lambdas(lesson, &sizes, settings);
+    g_autofree struct lanes **blocks = g_new(struct lanes *, block_count);
+    struct problem problem = {lesson, vocabulary, settings, lambdas, .blocks = blocks};
+
+    grant_intercepts(&problem, &sizes);
     parallel_for(block_count, 1, solve_block, &problem);
     struct term_table table = term_table_build(vocabulary_size(vocabulary), categories,
                                                ROUND_COMPACT, gather_row, &problem);

@@ -7,9 +7,9 @@
 
 struct support_settings {
     float lambda;
-    float balance;  /* 0 weighs every message alike, and 1 every category */
-    float recency;  /* how much less the oldest mail weighs than the newest, from 0 to 1 */
-    bool one_sided; /* a score beyond its target is no error */
+    float recency;     /* how much less the oldest mail weighs than the newest, from 0 to 1 */
+    bool ignore_sizes; /* a category gains nothing by having more mail than another */
+    bool one_sided;    /* a score beyond its target is no error */
     unsigned passes;
 };
 

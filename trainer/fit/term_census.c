@@ -15,7 +15,10 @@ enum {
 };
 
 /* How far a kind is favoured when terms compete for room. */
-#define PRIORITY(kind) ((kind) == TERM_WORD ? 2 : (kind) == TERM_PAIR ? 1 : 1)
+static uint32_t priority_of(size_t kind)
+{
+    return kind == TERM_WORD ? 2 : 1;
+}
 
 struct slot {
     uint64_t key;
@@ -129,7 +132,7 @@ static uint32_t least_priority(const struct survey *survey)
 
     for (size_t kind = 0; kind < TERM_KINDS; kind++) {
         const struct tally *tally = &survey->tallies[kind];
-        uint32_t priority = (uint32_t)PRIORITY(kind);
+        uint32_t priority = priority_of(kind);
 
         for (size_t i = 0; i < tally->slot_count; i++)
             sizes[MIN((uint64_t)tally->slots[i].frequency * priority, TIERS - 1)]++;
@@ -239,7 +242,7 @@ void term_census_take(struct term_census *census_r, const struct corpus *corpus,
     parallel_for(TERM_KINDS, 1, tally_kind, &survey);
     uint32_t least = rules->by_occurrence ? 1 : least_priority(&survey);
     for (size_t kind = 0; kind < TERM_KINDS; kind++) {
-        uint32_t priority = (uint32_t)PRIORITY(kind);
+        uint32_t priority = priority_of(kind);
 
         census_r->least_messages[kind] = (least + priority - 1) / priority;
         size += keep_terms(&survey.tallies[kind], census_r->least_messages[kind],

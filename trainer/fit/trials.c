@@ -14,7 +14,7 @@ struct run {
     enum method method;
     const struct lesson *lesson;
     struct scorer *scorers; /* by worker */
-    struct outcome *outcomes;
+    struct attempt *attempts;
 };
 
 static void try_messages(void *context, size_t begin, size_t end, size_t worker)
@@ -28,35 +28,42 @@ static void try_messages(void *context, size_t begin, size_t end, size_t worker)
         if (!scorer_run(scorer, run->parts, run->method, lesson_bag(run->lesson, i)))
             g_error("out of memory");
         int rival = scores_winner(scorer->scores, run->parts->manifest.category_count, truth);
-        run->outcomes[i] = (struct outcome){scorer->evidence, scorer->best, scorer->best == truth,
+        run->attempts[i] = (struct attempt){scorer->evidence, scorer->best, scorer->best == truth,
                                             scorer->scores[truth] - scorer->scores[rival]};
     }
 }
 
-struct outcome *trials_run(const struct parts *parts, enum method method,
+struct attempt *trials_run(const struct parts *parts, enum method method,
                            const struct lesson *lesson)
 {
     size_t workers = parallel_workers();
     g_autofree struct scorer *scorers = g_new0(struct scorer, workers);
-    struct run run = {parts, method, lesson, scorers, g_new(struct outcome, lesson_size(lesson))};
+    struct run run = {parts, method, lesson, scorers, g_new(struct attempt, lesson_size(lesson))};
 
     parallel_for(lesson_size(lesson), TRIALS_PER_JOB, try_messages, &run);
     for (size_t i = 0; i < workers; i++)
         scorer_release(&scorers[i]);
-    return run.outcomes;
+    return run.attempts;
 }
 
 double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson)
 {
     const double close_call = 0.05; /* of the mean margin */
-    g_autofree struct outcome *outcomes = trials_run(parts, method, lesson);
+    g_autofree struct attempt *attempts = trials_run(parts, method, lesson);
     size_t count = lesson_size(lesson);
+    struct group_sizes sizes;
     double unit = 0;
     double merit = 0;
+    double total = 0;
 
+    lesson_group_sizes(lesson, &sizes);
     for (size_t i = 0; i < count; i++)
-        unit += close_call * fabsf(outcomes[i].margin) / (double)count;
-    for (size_t i = 0; i < count && unit > 0; i++)
-        merit += 1 / (1 + exp(-outcomes[i].margin / unit)) / (double)count;
-    return merit;
+        unit += close_call * fabsf(attempts[i].margin) / (double)count;
+    for (size_t i = 0; i < count && unit > 0; i++) {
+        double weight = 1 / sqrt(lesson_group_size(lesson, &sizes, i));
+
+        merit += weight / (1 + exp(-attempts[i].margin / unit));
+        total += weight;
+    }
+    return total > 0 ? merit / total : 0;
 }

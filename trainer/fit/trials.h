@@ -5,20 +5,21 @@
 #include "model/parts.h"
 #include "trainer/fit/lesson.h"
 
-struct outcome {
+struct attempt {
     struct evidence evidence;
     int best;
     bool right;
     float margin; /* the true category's score less the best other's */
 };
 
-/* An outcome for each of the lesson's messages. The caller frees them with g_free(). */
-struct outcome *trials_run(const struct parts *parts, enum method method,
+/* An attempt for each of the lesson's messages. The caller frees them with g_free(). */
+struct attempt *trials_run(const struct parts *parts, enum method method,
                            const struct lesson *lesson);
 
 /*
  * Accuracy, with close calls counted as partly right and partly wrong: it ranks settings much
- * more steadily than the plain count does.
+ * more steadily than the plain count does. A message counts for less in a larger category, by
+ * the square root of its size, so that small categories are heard without ruling.
  */
 double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson);
 

@@ -40,10 +40,15 @@ static void add_category(struct term_statistics *statistics, struct spread *spre
 static float purity_of(struct spread spread, size_t category_count)
 {
     /* A word that is everywhere must stay known, however little it weighs. */
-    const float least = (float)0.01;
+    const float least = 0.01F;
     float entropy = logf(spread.sum) - spread.log_sum / spread.sum;
 
     return fmaxf(1 - entropy / logf((float)category_count), least);
+}
+
+static float log_idf(size_t message_count, uint32_t holders)
+{
+    return logf(1 + logf((float)(message_count + 1) / (float)(holders + 1)));
 }
 
 void term_statistics_gather(struct term_statistics *statistics_r, const struct lesson *lesson,
@@ -56,8 +61,13 @@ void term_statistics_gather(struct term_statistics *statistics_r, const struct l
     g_autofree struct spread *spreads = g_new0(struct spread, count);
     g_autofree uint32_t *work = g_new0(uint32_t, 2 * count + 1);
 
-    *statistics_r = (struct term_statistics){count, g_new0(uint32_t, count), g_new0(float, count),
-                                             g_new0(float, count)};
+    *statistics_r = (struct term_statistics){
+        .count = count,
+        .messages = g_new0(uint32_t, count),
+        .log_idf = g_new0(float, count),
+        .log_purity = g_new0(float, count),
+        .highest_log_idf = log_idf(lesson_size(lesson), 1),
+    };
     for (size_t i = 0; i < categories; i++)
         add_category(statistics_r, spreads, lesson, positions + starts[i],
                      starts[i + 1] - starts[i], work);
@@ -70,10 +80,8 @@ void term_statistics_gather(struct term_statistics *statistics_r, const struct l
                 statistics_r->messages[term] = 0;
                 continue;
             }
-            float idf = (float)1 + logf((float)(lesson_size(lesson) + 1) / (float)(messages + 1));
-            statistics_r->log_idf[term] = logf(fmaxf(idf, 0.05F));
-            statistics_r->log_purity[term] =
-                logf(purity_of(spreads[term], categories) * (float)(messages / (messages + 0)));
+            statistics_r->log_idf[term] = log_idf(lesson_size(lesson), messages);
+            statistics_r->log_purity[term] = logf(purity_of(spreads[term], categories));
         }
     }
 }
@@ -85,14 +93,20 @@ void term_statistics_release(struct term_statistics *statistics)
     g_free(statistics->log_purity);
 }
 
-float *weighting_apply(const struct term_statistics *statistics, struct weighting_powers powers)
+void weighting_apply(struct vocabulary *vocabulary, const struct term_statistics *statistics,
+                     const struct weighting_settings *settings)
 {
     float *weights = g_new0(float, statistics->count);
+    float heaviest = expf(settings->idf_power * statistics->highest_log_idf);
 
     for (size_t i = 0; i < statistics->count; i++) {
         if (statistics->messages[i] > 0)
-            weights[i] = expf(powers.idf * statistics->log_idf[i] +
-                              powers.purity * statistics->log_purity[i]);
+            weights[i] = expf(settings->idf_power * statistics->log_idf[i] +
+                              settings->purity_power * statistics->log_purity[i]);
     }
-    return weights;
+    vocabulary->weights = weights;
+    vocabulary->shape.kind_lengths[TERM_MARK] = settings->mark_length;
+    for (size_t kind = 0; kind < TERM_KINDS; kind++)
+        vocabulary->shape.kind_floors[kind] =
+            kind == TERM_MARK ? 0 : settings->floor * heaviest * heaviest;
 }

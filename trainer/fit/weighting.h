@@ -5,9 +5,11 @@
 #include "trainer/fit/lesson.h"
 #include "trainer/fit/term_census.h"
 
-struct weighting_powers {
-    float idf;
-    float purity;
+struct weighting_settings {
+    float idf_power;
+    float purity_power;
+    float mark_length; /* of the punctuation's values, where the words' is 1 */
+    float floor;       /* a message's length is padded as if by this many of the rarest terms */
 };
 
 /* What a lesson says of each term. */
@@ -16,13 +18,15 @@ struct term_statistics {
     uint32_t *messages; /* that hold it; 0 if the lesson alone would not have kept the term */
     float *log_idf;
     float *log_purity; /* purity is one less the term's normalised entropy over categories */
+    float highest_log_idf;
 };
 
 void term_statistics_gather(struct term_statistics *statistics_r, const struct lesson *lesson,
                             const struct term_census *census);
 void term_statistics_release(struct term_statistics *statistics);
 
-/* The caller frees the weights with g_free(). */
-float *weighting_apply(const struct term_statistics *statistics, struct weighting_powers powers);
+/* Sets the vocabulary's weights, which the caller frees with g_free(), and its shape to match. */
+void weighting_apply(struct vocabulary *vocabulary, const struct term_statistics *statistics,
+                     const struct weighting_settings *settings);
 
 #endif

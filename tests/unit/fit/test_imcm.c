@@ -70,7 +70,6 @@ static void literal_votes(const struct toy *toy, const double *similarity, float
 static void check_against_the_paper(uint32_t seed)
 {
     const struct imcm_settings settings = {.rank = RANK,
-                                           .depth = VOTES + 3,
                                            .topic_count = TOPIC_COUNT,
                                            .rounds = 8,
                                            .word_limit = TOY_WORDS,
@@ -80,7 +79,7 @@ static void check_against_the_paper(uint32_t seed)
     struct imcm_index index;
 
     term_similarity(toy, t);
-    imcm_index_build(&index, &toy->lesson, &toy->vocabulary, &settings);
+    imcm_index_build(&index, &toy->lesson, &toy->vocabulary, &settings, VOTES + 3);
     struct term_table table = imcm_index_table(&index, VOTES);
     for (uint32_t word = 0; word < TOY_WORDS; word++) {
         float expected[CATEGORIES] = {0};
@@ -109,7 +108,6 @@ static void test_index_is_the_papers(void **state)
 static void test_rank_and_votes_may_exceed_the_data(void **state)
 {
     const struct imcm_settings settings = {.rank = 2 * TOY_WORDS,
-                                           .depth = 2 * TOY_MESSAGES,
                                            .topic_count = 1,
                                            .rounds = 1,
                                            .word_limit = SIZE_MAX,
@@ -119,8 +117,8 @@ static void test_rank_and_votes_may_exceed_the_data(void **state)
     float votes[TABLE_SUMS];
 
     (void)state;
-    imcm_index_build(&index, &toy->lesson, &toy->vocabulary, &settings);
-    struct term_table table = imcm_index_table(&index, settings.depth);
+    imcm_index_build(&index, &toy->lesson, &toy->vocabulary, &settings, 2 * TOY_MESSAGES);
+    struct term_table table = imcm_index_table(&index, index.depth);
     term_table_row(&table, 0, votes);
     for (size_t category = 0; category < CATEGORIES; category++)
         assert_int_equal((int)votes[category], TOY_MESSAGES / CATEGORIES);

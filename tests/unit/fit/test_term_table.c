@@ -25,7 +25,7 @@ static void copy_row(const void *context, size_t term, float *weights_r)
 /* Each row has a few weights, all of one order of size, so that no layout drops any. */
 static struct weights random_weights(GRand *random, size_t category_count)
 {
-    struct weights weights = {category_count, g_new0(float, category_count * ROWS)};
+    struct weights weights = {category_count, g_new0(float, category_count *ROWS)};
 
     for (size_t i = 0; i < ROWS * 8; i++)
         weights.cells[i / 8 * category_count + g_rand_int(random) % category_count] =

@@ -1,0 +1,14 @@
+/* Choosing what varies between archives, by trial on held-out mail. */
+#ifndef TRAINER_FIT_TUNING_H
+#define TRAINER_FIT_TUNING_H
+
+#include "trainer/fit/draft.h"
+
+/*
+ * Learns every part of a draft that has just begun, and changes the recipe wherever another choice
+ * does clearly better on `held_out`. What the settings fix is left alone.
+ */
+void tuning_run(struct draft *draft, struct recipe *recipe, const struct fit_settings *settings,
+                const struct lesson *held_out);
+
+#endif

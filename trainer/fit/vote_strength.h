@@ -1,0 +1,16 @@
+/*
+ * How loudly each word casts its IMCM votes. Everyday words all lean to the category with the most
+ * typical documents, and together they outvote the telling ones; this quietens them.
+ */
+#ifndef TRAINER_FIT_VOTE_STRENGTH_H
+#define TRAINER_FIT_VOTE_STRENGTH_H
+
+#include "model/term_table.h"
+#include "trainer/fit/lesson.h"
+
+/* Learns the scale of each row of a built table, whose rows hold `votes` votes. None is negative.
+ */
+void vote_strength_learn(struct term_table *table, size_t votes, const struct lesson *lesson,
+                         const struct vocabulary *vocabulary);
+
+#endif
