@@ -10,7 +10,7 @@
 #include "config/reader.h"
 #include "config/template.h"
 
-static const double DEFAULT_MIN_CONFIDENCE = 0.6;
+static const double DEFAULT_MIN_CONFIDENCE = 0.75;
 
 static bool parse_method(const char *text, void *field, struct failure *failure)
 {

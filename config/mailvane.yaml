@@ -11,7 +11,7 @@
 
 # How to decide: combined, imcm, sr or nb. Below min_confidence, a message is unsure.
 #method: combined
-#min_confidence: 0.6
+#min_confidence: 0.75
 # In place of min_confidence, tag as much mail as can be tagged with this share of right tags.
 #precision: 98%
 
