@@ -11,10 +11,8 @@ foreach(source ${unit_tests})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${name} PRIVATE
-        mailvane_trainer $<TARGET_NAME_IF_EXISTS:mailvane_milter> PkgConfig::CMOCKA)
+        mailvane_trainer mailvane_milter PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-    add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)

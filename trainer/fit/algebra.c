@@ -1,7 +1,6 @@
 #include "trainer/fit/algebra.h"
 
 #include <cblas.h>
-#include <dlfcn.h>
 #include <glib.h>
 #include <lapacke.h>
 #include <math.h>
@@ -15,39 +14,18 @@ enum {
     ROWS_PER_JOB = 1024,
 };
 
-static struct {
-    __typeof__(cblas_sgemm) *sgemm;
-    __typeof__(cblas_ssyrk) *ssyrk;
-    __typeof__(LAPACKE_ssyevd) *ssyevd;
-    __typeof__(LAPACKE_dposv) *dposv;
-} library;
-
-static bool load_symbol(const char *file, const char *name, void **symbol_r,
-                        struct failure *failure)
+/* It reads these as it loads, which is on the first call (late_libraries.c). */
+void algebra_prepare(void)
 {
-    void *handle = dlopen(file, RTLD_LAZY | RTLD_GLOBAL);
-
-    *symbol_r = handle == NULL ? NULL : dlsym(handle, name);
-    return *symbol_r != NULL ||
-           fail(failure, EX_UNAVAILABLE, "training needs OpenBLAS and LAPACKE: %s", dlerror());
-}
-
-bool algebra_load(struct failure *failure)
-{
-    /* The work is already shared among our own threads. */
     g_setenv("OPENBLAS_NUM_THREADS", "1", TRUE);
     g_setenv("OMP_NUM_THREADS", "1", TRUE);
-    return load_symbol("libopenblas.so.0", "cblas_sgemm", (void **)&library.sgemm, failure) &&
-           load_symbol("libopenblas.so.0", "cblas_ssyrk", (void **)&library.ssyrk, failure) &&
-           load_symbol("liblapacke.so.3", "LAPACKE_ssyevd", (void **)&library.ssyevd, failure) &&
-           load_symbol("liblapacke.so.3", "LAPACKE_dposv", (void **)&library.dposv, failure);
 }
 
 bool algebra_solve(double *matrix, double *vector, size_t size)
 {
     int n = (int)size;
 
-    return library.dposv(LAPACK_COL_MAJOR, 'L', n, 1, matrix, n, vector, n) == 0;
+    return LAPACKE_dposv(LAPACK_COL_MAJOR, 'L', n, 1, matrix, n, vector, n) == 0;
 }
 
 struct dense dense_new(size_t rows, size_t columns)
@@ -83,9 +61,9 @@ void dense_dot_rows(const struct dense *left, size_t begin, size_t end, const st
 {
     int depth = (int)left->columns;
 
-    library.sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - begin), (int)right->rows,
-                  depth, 1, dense_row(left, begin), depth, right->cells, depth, 0, product_r,
-                  (int)right->rows);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - begin), (int)right->rows,
+                depth, 1, dense_row(left, begin), depth, right->cells, depth, 0, product_r,
+                (int)right->rows);
 }
 
 struct factoring {
@@ -104,8 +82,8 @@ static void gram_piece(void *context, size_t piece, size_t end G_GNUC_UNUSED,
     size_t count = matrix->rows * (piece + 1) / GRAM_PIECES - first;
     int size = (int)matrix->columns;
 
-    library.ssyrk(CblasRowMajor, CblasUpper, CblasTrans, size, (int)count, 1,
-                  dense_row(matrix, first), size, 0, dense_row(&factoring->grams, piece), size);
+    cblas_ssyrk(CblasRowMajor, CblasUpper, CblasTrans, size, (int)count, 1,
+                dense_row(matrix, first), size, 0, dense_row(&factoring->grams, piece), size);
 }
 
 static void rotate_rows(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
@@ -130,7 +108,7 @@ void dense_singular_vectors(struct dense *matrix, size_t rank)
     for (size_t i = size * size; i < GRAM_PIECES * size * size; i++)
         gram[i % (size * size)] += gram[i];
     /* Read as column-major, the upper triangle is the lower, and eigenvectors come out as rows. */
-    if (library.ssyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)size, gram, (int)size, squares) != 0)
+    if (LAPACKE_ssyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)size, gram, (int)size, squares) != 0)
         g_error("LAPACKE_ssyevd failed");
     for (size_t i = 0; i < rank && squares[size - 1 - i] > least_share * squares[size - 1]; i++) {
         for (size_t j = 0; j < size; j++)

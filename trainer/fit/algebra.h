@@ -2,9 +2,8 @@
 #ifndef TRAINER_FIT_ALGEBRA_H
 #define TRAINER_FIT_ALGEBRA_H
 
+#include <stdbool.h>
 #include <stddef.h>
-
-#include "model/failure.h"
 
 struct dense {
     size_t rows;
@@ -12,11 +11,8 @@ struct dense {
     float *cells;
 };
 
-/*
- * Loads the libraries. They take longer to start than a whole `mailvane filter` run, so only the
- * trainer pays for them. Call it before the rest, and before starting any thread.
- */
-bool algebra_load(struct failure *failure);
+/* Keeps OpenBLAS from starting threads, as ours share the work. Call it before any of ours run. */
+void algebra_prepare(void);
 
 /* Replaces `vector` by the matrix's inverse times it. False unless that is positive definite. */
 bool algebra_solve(double *matrix, double *vector, size_t size);

@@ -101,8 +101,7 @@ bool fit_model(struct corpus *corpus, const struct fit_request *request,
     const struct vocabulary *vocabulary = &fitting.census.vocabulary;
 
     *report_r = (struct fit_report){0};
-    if (!algebra_load(failure))
-        return false;
+    algebra_prepare();
     announce(&fitting, "counting terms");
     term_census_take(&fitting.census, corpus, &fitting.recipe.census);
     bags_count(&fitting.bags, corpus, vocabulary);

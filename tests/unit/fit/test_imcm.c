@@ -127,14 +127,6 @@ static void test_rank_and_votes_may_exceed_the_data(void **state)
     toy_free(toy);
 }
 
-static int load_algebra(void **state)
-{
-    struct failure failure;
-
-    (void)state;
-    return algebra_load(&failure) ? 0 : -1;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,5 +134,5 @@ int main(void)
         cmocka_unit_test(test_rank_and_votes_may_exceed_the_data),
     };
 
-    return cmocka_run_group_tests(tests, load_algebra, NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
