@@ -11,6 +11,12 @@ pytest.register_assert_rewrite("support")
 from support import programs  # noqa: E402
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish():
+    """A worker of pytest-xdist may be ended before its exit handlers run."""
+    shutil.rmtree(programs.session_folder(), ignore_errors=True)
+
+
 @pytest.fixture(scope="session")
 def sanitizer_logs():
     """Send sanitizer reports to files, so that those of background processes are seen too."""

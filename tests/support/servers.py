@@ -13,7 +13,7 @@ MULTIARCH = sysconfig.get_config_var("MULTIARCH")
 PROGRAM_FOLDERS = ["usr/sbin", "usr/bin", "sbin", "bin", "usr/lib/news/bin"]
 LIBRARY_FOLDERS = [
     f"usr/lib/{MULTIARCH}", f"lib/{MULTIARCH}", "usr/lib",
-    "usr/lib/dovecot", "usr/lib/news", "usr/lib/postfix",
+    "usr/lib/dovecot", "usr/lib/man-db", "usr/lib/news", "usr/lib/postfix",
 ]
 
 
