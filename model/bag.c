@@ -14,16 +14,21 @@ static void fill_count_values(void)
     }
 }
 
-/* Counts one kind, and appends the number of each term that is new. Returns the new end. */
-static uint32_t count_kind(const struct vocabulary *vocabulary, struct term_cursor *cursor,
-                           uint16_t *counts, uint32_t *numbers_r, uint32_t end, uint32_t *total_r)
+/* Appends one kind's entries to the bag. Returns the count of all its terms, known or not. */
+static uint32_t count_kind(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                           struct term_cursor cursor, struct bag *bag)
 {
+    const uint32_t unknown = vocabulary_size(vocabulary);
+    uint16_t *counts = counter->counts.data;
+    uint32_t *entries = counter->entries.data;
     struct term terms[TERM_BATCH];
     uint32_t numbers[TERM_BATCH];
+    uint32_t begin = bag_size(bag);
+    uint32_t end = begin;
     uint32_t total = 0;
     size_t size;
 
-    while ((size = terms_next(cursor, terms)) > 0) {
+    while ((size = terms_next(&cursor, terms)) > 0) {
         size_t known = 0;
 
         vocabulary_find(vocabulary, terms, size, numbers);
@@ -31,52 +36,55 @@ static uint32_t count_kind(const struct vocabulary *vocabulary, struct term_curs
             uint32_t count = vocabulary->shape.zone_counts[terms[i].zone];
             uint32_t number = numbers[i];
 
+            __builtin_prefetch(&counts[number], 1);
             total += count;
             numbers[known] = entry_make(number, count);
-            known += number != vocabulary_size(vocabulary);
+            known += number != unknown;
         }
         for (size_t i = 0; i < known; i++) {
             uint32_t number = entry_column(numbers[i]);
             uint32_t before = counts[number];
             uint32_t after = before + entry_amount(numbers[i]);
 
+            __builtin_prefetch(&vocabulary->weights[number]);
             counts[number] = (uint16_t)(after < ENTRY_AMOUNT_MAX ? after : ENTRY_AMOUNT_MAX);
-            numbers_r[end] = number;
+            entries[end] = number;
             end += before == 0;
         }
     }
-    *total_r = total;
-    return end;
-}
-
-bool bag_count(struct bag_counter *counter, const struct vocabulary *vocabulary,
-               const struct words *words, struct bag *bag_r)
-{
-    size_t size = vocabulary_size(vocabulary);
-    /* Both are as long as the vocabulary, but pages that are never touched cost nothing. */
-    uint16_t *counts = scratch_reserve(&counter->counts, size, sizeof(*counts));
-    uint32_t *entries = scratch_reserve(&counter->entries, size + 1, sizeof(*entries));
-    uint32_t totals[TERM_KINDS] = {0};
-    uint32_t end = 0;
-
-    if (counts == NULL || entries == NULL)
-        return false;
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
-        struct term_cursor cursor = {.words = words, .kind = kind};
-
-        if (vocabulary->shape.kind_lengths[kind] > 0)
-            end = count_kind(vocabulary, &cursor, counts, entries, end, &totals[kind]);
-        bag_r->kind_ends[kind] = end;
-    }
-    for (uint32_t i = 0; i < end; i++) {
+    for (uint32_t i = begin; i < end; i++) {
         uint32_t number = entries[i];
 
         entries[i] = entry_make(number, counts[number]);
         counts[number] = 0;
     }
-    bag_r->entries = entries;
-    bag_r->word_total = totals[TERM_WORD];
+    for (size_t kind = cursor.kind; kind < TERM_KINDS; kind++)
+        bag->kind_ends[kind] = end;
+    return total;
+}
+
+bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                     const struct words *words, struct bag *bag_r)
+{
+    if (scratch_reserve(&counter->counts, vocabulary_size(vocabulary) + 1, sizeof(uint16_t)) ==
+            NULL ||
+        scratch_reserve(&counter->entries, bag_size_limit(vocabulary) + 1, sizeof(uint32_t)) ==
+            NULL)
+        return false;
+    *bag_r = (struct bag){.entries = counter->entries.data};
+    bag_r->word_total = count_kind(counter, vocabulary,
+                                   (struct term_cursor){.words = words, .kind = TERM_WORD}, bag_r);
     return true;
+}
+
+void bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                    const struct words *words, struct bag *bag)
+{
+    for (enum term_kind kind = TERM_WORD + 1; kind < TERM_KINDS; kind++) {
+        if (vocabulary->shape.kind_lengths[kind] > 0)
+            count_kind(counter, vocabulary, (struct term_cursor){.words = words, .kind = kind},
+                       bag);
+    }
 }
 
 void bag_counter_release(struct bag_counter *counter)
@@ -85,32 +93,38 @@ void bag_counter_release(struct bag_counter *counter)
     scratch_release(&counter->entries);
 }
 
-float bag_weigh(const struct bag *bag, const struct vocabulary *vocabulary, size_t kinds,
-                float *values_r)
+static float weigh_kind(const struct bag *bag, const struct vocabulary *vocabulary,
+                        enum term_kind kind, float *restrict values_r)
 {
     static pthread_once_t filled = PTHREAD_ONCE_INIT;
     const struct vocabulary_shape *shape = &vocabulary->shape;
     const float *by_count = count_values[shape->damped != 0];
-    float scales[TERM_KINDS] = {0};
-    uint32_t begin = 0;
+    const float *weights = vocabulary->weights;
+    const uint32_t *entries = bag->entries;
+    size_t begin = kind == TERM_WORD ? 0 : bag->kind_ends[kind - 1];
+    size_t end = bag->kind_ends[kind];
+    float square = shape->kind_floors[kind];
 
     pthread_once(&filled, fill_count_values);
-    for (size_t kind = 0; kind < kinds; kind++) {
-        uint32_t end = bag->kind_ends[kind];
-        float square = shape->kind_floors[kind];
+    for (size_t i = begin; i < end; i++) {
+        float value = by_count[entry_amount(entries[i])] * weights[entry_column(entries[i])];
 
-        for (uint32_t i = begin; i < end; i++) {
-            uint32_t entry = bag->entries[i];
-            float value = by_count[entry_amount(entry)] * vocabulary->weights[entry_column(entry)];
-
-            values_r[i] = value;
-            square += value * value;
-        }
-        float scale = square > 0 ? shape->kind_lengths[kind] / sqrtf(square) : 0;
-        for (uint32_t i = begin; i < end; i++)
-            values_r[i] *= scale;
-        scales[kind] = scale;
-        begin = end;
+        values_r[i] = value;
+        square += value * value;
     }
-    return scales[TERM_WORD];
+    float scale = square > 0 ? shape->kind_lengths[kind] / sqrtf(square) : 0;
+    for (size_t i = begin; i < end; i++)
+        values_r[i] *= scale;
+    return scale;
+}
+
+float bag_weigh_words(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r)
+{
+    return weigh_kind(bag, vocabulary, TERM_WORD, values_r);
+}
+
+void bag_weigh_rest(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r)
+{
+    for (enum term_kind kind = TERM_WORD + 1; kind < TERM_KINDS; kind++)
+        weigh_kind(bag, vocabulary, kind, values_r);
 }

@@ -24,17 +24,29 @@ static inline uint32_t bag_size(const struct bag *bag)
     return bag->kind_ends[TERM_KINDS - 1];
 }
 
-/* The entries belong to the counter until its next call. Fails only when out of memory. */
-bool bag_count(struct bag_counter *counter, const struct vocabulary *vocabulary,
-               const struct words *words, struct bag *bag_r);
+/* A term could be met under each kind of key. Room that is never touched costs nothing. */
+static inline size_t bag_size_limit(const struct vocabulary *vocabulary)
+{
+    return (size_t)TERM_KINDS * vocabulary_size(vocabulary);
+}
+
+/*
+ * Counts the words. The entries belong to the counter until it is given other words. Fails only
+ * when out of memory.
+ */
+bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                     const struct words *words, struct bag *bag_r);
+/* Adds the other kinds of term to that bag. */
+void bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                    const struct words *words, struct bag *bag);
 void bag_counter_release(struct bag_counter *counter);
 
 /*
- * Writes a value for each entry of the first `kinds` kinds: the term's weight times its count or
- * log(1 + count), scaled kind by kind as the vocabulary's shape says. Returns the factor by which
- * the words were scaled.
+ * Writes a value for each of the words' entries: the term's weight times its count or
+ * log(1 + count), scaled to the length that the vocabulary's shape sets. Returns that scale.
  */
-float bag_weigh(const struct bag *bag, const struct vocabulary *vocabulary, size_t kinds,
-                float *values_r);
+float bag_weigh_words(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r);
+/* The same for the other entries, kind by kind. Their values follow the words'. */
+void bag_weigh_rest(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r);
 
 #endif

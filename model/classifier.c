@@ -64,19 +64,32 @@ static void vote(struct verdict *verdict, const struct scorer *scorer)
     }
 }
 
+static bool score(struct classifier *classifier, const struct parts *parts, enum method method,
+                  const struct text *text)
+{
+    const struct words *words = segmenter_run(classifier->segmenter, text);
+    struct scorer *scorer = &classifier->workings.scorer;
+    struct bag *bag = &classifier->workings.bag;
+
+    classifier->workings.words = words;
+    if (words == NULL || !bag_count_words(&classifier->counter, &parts->vocabulary, words, bag) ||
+        !scorer_begin(scorer, parts, method, bag))
+        return false;
+    if (scorer->wants_rest)
+        bag_count_rest(&classifier->counter, &parts->vocabulary, words, bag);
+    return scorer_finish(scorer, parts, method, bag);
+}
+
 bool classifier_run(struct classifier *classifier, const struct model *model,
                     const struct verdict_settings *settings, const struct text *text,
                     struct verdict *verdict_r)
 {
     const struct parts *parts = model_parts(model);
     const struct calibration *calibration = &parts->manifest.calibrations[settings->method];
-    struct workings *workings = &classifier->workings;
+    const struct workings *workings = &classifier->workings;
     const struct scorer *scorer = &workings->scorer;
 
-    workings->words = segmenter_run(classifier->segmenter, text);
-    if (workings->words == NULL ||
-        !bag_count(&classifier->counter, &parts->vocabulary, workings->words, &workings->bag) ||
-        !scorer_run(&workings->scorer, parts, settings->method, &workings->bag))
+    if (!score(classifier, parts, settings->method, text))
         return false;
 
     verdict_init(verdict_r, settings->method, DOUBT_NONE, parts->manifest.category_count);

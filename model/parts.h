@@ -9,9 +9,11 @@
 
 /* How the tables and the solver make one score. */
 struct blend {
+    float clear_lead;    /* from this lead on words alone, the other terms are not looked at */
+    float word_gain;     /* and the words' support is multiplied by this, to make up for them */
     float imcm_weight;   /* of IMCM's shares, in the combined score */
-    float solver_weight; /* the solver's share of SR's score where it runs; at 1 it always runs */
-    float close_lead;    /* otherwise it runs when the table's lead is below this */
+    float close_lead;    /* below this lead on all terms, the solver runs */
+    float solver_weight; /* and has this share of SR's support */
 };
 
 struct manifest {

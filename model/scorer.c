@@ -14,9 +14,21 @@ int scores_winner(const float *scores, size_t count, int except)
     return best;
 }
 
-static float lead_of(const float *scores, size_t count, int best)
+float scores_lead(const float *scores, size_t count)
 {
+    int best = scores_winner(scores, count, NO_CATEGORY);
+
     return scores[best] - scores[scores_winner(scores, count, best)];
+}
+
+static bool uses(enum method method, enum method part)
+{
+    return method == part || method == METHOD_COMBINED;
+}
+
+static struct query words_of(const struct scorer *scorer, const struct bag *bag)
+{
+    return (struct query){bag->entries, scorer->values, bag->kind_ends[TERM_WORD]};
 }
 
 static void centre(float *scores, size_t count)
@@ -59,25 +71,39 @@ static void score_imcm(struct scorer *scorer, const struct parts *parts, const s
     }
 }
 
-static bool score_sr(struct scorer *scorer, const struct parts *parts, const struct bag *bag,
-                     const struct query *words)
+static void add_rest(struct scorer *scorer, const struct parts *parts, const struct bag *bag)
 {
-    const struct manifest *manifest = &parts->manifest;
-    size_t count = manifest->category_count;
-    float weight = manifest->blend.solver_weight;
-    float *sr = scorer->sr;
+    size_t first = bag->kind_ends[TERM_WORD];
+    float rest[TABLE_SUMS];
+
+    bag_weigh_rest(bag, &parts->vocabulary, scorer->values);
+    term_table_sum(&parts->sr, bag->entries + first, scorer->values + first, bag_size(bag) - first,
+                   rest);
+    for (size_t i = 0; i < parts->manifest.category_count; i++)
+        scorer->sr[i] += rest[i];
+}
+
+/* The cascade's later steps: the other terms, and for a close call the solver. */
+static bool finish_sr(struct scorer *scorer, const struct parts *parts, const struct bag *bag)
+{
+    const struct blend *blend = &parts->manifest.blend;
+    size_t count = parts->manifest.category_count;
+    struct query words = words_of(scorer, bag);
+    float weight = blend->solver_weight;
     float support[CATEGORY_LIMIT];
 
-    term_table_sum(&parts->sr, bag->entries, scorer->values, bag_size(bag), sr);
-    scorer->solved =
-        weight >= 1 || (weight > 0 && lead_of(sr, count, scores_winner(sr, count, NO_CATEGORY)) <
-                                          manifest->blend.close_lead);
-    if (!scorer->solved)
+    if (!scorer->wants_rest) {
+        for (size_t i = 0; i < count; i++)
+            scorer->sr[i] *= blend->word_gain;
         return true;
-    if (!sr_solve(&scorer->solver, &parts->dictionary, &manifest->sr, words, support, count))
+    }
+    add_rest(scorer, parts, bag);
+    if (weight <= 0 || scores_lead(scorer->sr, count) >= blend->close_lead)
+        return true;
+    if (!sr_solve(&scorer->solver, &parts->dictionary, &parts->manifest.sr, &words, support, count))
         return false;
     for (size_t i = 0; i < count; i++)
-        sr[i] = (1 - weight) * sr[i] + weight * support[i];
+        scorer->sr[i] = (1 - weight) * scorer->sr[i] + weight * support[i];
     return true;
 }
 
@@ -113,37 +139,47 @@ static void combine(struct scorer *scorer, const struct parts *parts, enum metho
         scorer->scores[i] += weight / scorer->imcm_total * scorer->imcm[i];
 }
 
-bool scorer_run(struct scorer *scorer, const struct parts *parts, enum method method,
-                const struct bag *bag)
+bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method method,
+                  const struct bag *bag)
 {
-    size_t count = parts->manifest.category_count;
-    size_t word_count = bag->kind_ends[TERM_WORD];
-    float *values = scratch_reserve(&scorer->scratch, bag_size(bag) + word_count, sizeof(*values));
-    bool combined = method == METHOD_COMBINED;
+    float *counts = scratch_reserve(&scorer->count_room, bag->kind_ends[TERM_WORD], sizeof(float));
 
-    if (values == NULL)
+    scorer->values =
+        scratch_reserve(&scorer->value_room, bag_size_limit(&parts->vocabulary), sizeof(float));
+    if (counts == NULL || scorer->values == NULL)
         return false;
-    float *counts = values + bag_size(bag);
-    float word_scale = bag_weigh(bag, &parts->vocabulary, TERM_KINDS, values);
-    struct query words = {bag->entries, values, word_count};
+    float word_scale = bag_weigh_words(bag, &parts->vocabulary, scorer->values);
+    struct query words = words_of(scorer, bag);
 
-    scorer->values = values;
-    scorer->solved = false;
-    count_known_words(&scorer->evidence, bag, values, counts);
-    if (combined || method == METHOD_IMCM)
-        score_imcm(scorer, parts, &words, word_scale);
-    if ((combined || method == METHOD_SR) && !score_sr(scorer, parts, bag, &words))
-        return false;
+    count_known_words(&scorer->evidence, bag, scorer->values, counts);
+    scorer->wants_rest = false;
     if (method == METHOD_NB)
         score_bayes(scorer, parts, &words, counts);
-    else
+    if (uses(method, METHOD_IMCM))
+        score_imcm(scorer, parts, &words, word_scale);
+    if (uses(method, METHOD_SR)) {
+        term_table_sum(&parts->sr, words.entries, words.values, words.count, scorer->sr);
+        scorer->wants_rest = scores_lead(scorer->sr, parts->manifest.category_count) <
+                             parts->manifest.blend.clear_lead;
+    }
+    return true;
+}
+
+bool scorer_finish(struct scorer *scorer, const struct parts *parts, enum method method,
+                   const struct bag *bag)
+{
+    size_t count = parts->manifest.category_count;
+
+    if (uses(method, METHOD_SR) && !finish_sr(scorer, parts, bag))
+        return false;
+    if (method != METHOD_NB)
         combine(scorer, parts, method);
 
     int best = scores_winner(scorer->scores, count, NO_CATEGORY);
     /* Log odds grow with a message's length, which the other scores do not. */
     float unit = method == METHOD_NB ? 1 + (float)scorer->evidence.known_words : 1;
     scorer->evidence.top = scorer->scores[best] / unit;
-    scorer->evidence.lead = lead_of(scorer->scores, count, best) / unit;
+    scorer->evidence.lead = scores_lead(scorer->scores, count) / unit;
     scorer->best = scorer->evidence.known_words > 0 ? best : NO_CATEGORY;
     return true;
 }
@@ -151,7 +187,8 @@ bool scorer_run(struct scorer *scorer, const struct parts *parts, enum method me
 void scorer_release(struct scorer *scorer)
 {
     sr_solver_release(&scorer->solver);
-    scratch_release(&scorer->scratch);
+    scratch_release(&scorer->value_room);
+    scratch_release(&scorer->count_room);
 }
 
 void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term, float *pulls_r)

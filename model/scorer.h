@@ -7,22 +7,29 @@
 
 /* The last message's results, and working memory for one thread. Starts zeroed. */
 struct scorer {
-    const float *values;      /* for the bag's entries */
+    float *values;            /* for the bag's entries */
     float scores[TABLE_SUMS]; /* the method's; for naive Bayes, log odds against the mean */
     float imcm[TABLE_SUMS];   /* the counters, where IMCM ran */
     float sr[TABLE_SUMS];     /* the support, where SR ran */
     float imcm_total;
-    bool solved; /* `solver` holds this message's exemplars */
-    int best;    /* NO_CATEGORY if no word is known */
+    bool wants_rest;
+    int best; /* NO_CATEGORY if no word is known */
     struct evidence evidence;
 
     struct sr_solver solver;
-    struct scratch scratch;
+    struct scratch value_room;
+    struct scratch count_room;
 };
 
-/* Fails only when out of memory. */
-bool scorer_run(struct scorer *scorer, const struct parts *parts, enum method method,
-                const struct bag *bag);
+/*
+ * Scoring takes two calls, so that a caller need not count terms that will not be looked at. The
+ * first reads only the bag's words; the second reads the rest only if `wants_rest` is set. Both
+ * fail only when out of memory.
+ */
+bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method method,
+                  const struct bag *bag);
+bool scorer_finish(struct scorer *scorer, const struct parts *parts, enum method method,
+                   const struct bag *bag);
 void scorer_release(struct scorer *scorer);
 
 /*
@@ -31,6 +38,9 @@ void scorer_release(struct scorer *scorer);
  */
 void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term,
                        float *pulls_r);
+
+/* The winner's score less the runner-up's. */
+float scores_lead(const float *scores, size_t count);
 
 /* The first category with the highest score, leaving one out unless `except` is NO_CATEGORY. */
 int scores_winner(const float *scores, size_t count, int except);

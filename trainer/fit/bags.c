@@ -34,8 +34,9 @@ static void count_block(void *context, size_t begin, size_t end, size_t worker)
     for (size_t i = begin; i < end; i++) {
         struct words words = corpus_words(counting->corpus, i, buffer);
 
-        if (!bag_count(&counting->counters[worker], counting->vocabulary, &words, &list[i]))
+        if (!bag_count_words(&counting->counters[worker], counting->vocabulary, &words, &list[i]))
             g_error("out of memory");
+        bag_count_rest(&counting->counters[worker], counting->vocabulary, &words, &list[i]);
         g_array_append_vals(entries, list[i].entries, bag_size(&list[i]));
         counting->bags->scripts[i] = script_of(&words);
     }

@@ -1,5 +1,7 @@
 #include "trainer/fit/draft.h"
 
+#include <math.h>
+
 #include "trainer/fit/bayes.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/vote_strength.h"
@@ -39,6 +41,7 @@ void draft_learn_table(struct parts *parts, const struct lesson *lesson,
                        const struct term_statistics *statistics, const struct recipe *recipe)
 {
     weighting_apply(&parts->vocabulary, statistics, &recipe->weighting);
+    parts->manifest.blend = (struct blend){.clear_lead = INFINITY};
     parts->sr = support_fit(lesson, &parts->vocabulary, &recipe->support);
 }
 

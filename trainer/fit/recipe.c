@@ -33,7 +33,10 @@ static struct recipe usual_recipe(size_t category_count)
         .exemplars = {.words = 32, .postings = 32},
         .sr.shortlist = 24,
         .sr.abcs = {.lambda = 0.5F, .sigma_squared = 100, .iterations = 4, .tolerance = 0.02F},
-        .blend = {.imcm_weight = 0.1F, .solver_weight = 0.15F, .close_lead = 0.08F},
+        .blend = {.clear_lead = INFINITY,
+                  .imcm_weight = 0.1F,
+                  .solver_weight = 0.15F,
+                  .close_lead = 0.08F},
     };
 }
 
@@ -74,8 +77,10 @@ struct recipe recipe_start(const struct fit_settings *settings, const struct cor
     if (settings->sr_whole_dictionary)
         use_whole_dictionary(&recipe, corpus);
     /* The table folds only signed support, so any other rule is the solver's alone. */
-    if (settings->sr_whole_dictionary || settings->sr_rule != SR_RULE_SIGNED)
+    if (settings->sr_whole_dictionary || settings->sr_rule != SR_RULE_SIGNED) {
+        recipe.blend.close_lead = INFINITY;
         recipe.blend.solver_weight = 1;
+    }
     if (settings->vocabulary > 0)
         recipe.census.limit = MIN(settings->vocabulary, VOCABULARY_LIMIT);
     recipe.census.limit = MIN(recipe.census.limit, WEIGHT_LIMIT / corpus->category_count);

@@ -26,7 +26,7 @@ struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabu
     struct sparse matrix = sparse_new(lesson_size(lesson), selection.word_count, most);
     for (size_t i = 0; i < matrix.rows; i++) {
         const struct bag *bag = lesson_bag(lesson, i);
-        float scale = bag_weigh(bag, vocabulary, TERM_WORD + 1, values);
+        float scale = bag_weigh_words(bag, vocabulary, values);
         float factor = selection.unscaled && scale > 0 ? 1 / scale : 1;
 
         for (uint32_t at = 0; at < bag->kind_ends[TERM_WORD]; at++) {

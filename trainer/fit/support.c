@@ -95,7 +95,8 @@ VECTORISED static void visit(struct descent *descent, size_t i)
 
     for (size_t at = 0; at < size; at++)
         __builtin_prefetch(&weights[entry_column(entries[at])], 1, 2);
-    bag_weigh(bag, descent->problem->vocabulary, TERM_KINDS, values);
+    bag_weigh_words(bag, descent->problem->vocabulary, values);
+    bag_weigh_rest(bag, descent->problem->vocabulary, values);
     for (size_t at = 0; at < size; at++) {
         add_scaled(&scores, &weights[entry_column(entries[at])], values[at]);
         square += values[at] * values[at];

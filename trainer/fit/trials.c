@@ -23,9 +23,11 @@ static void try_messages(void *context, size_t begin, size_t end, size_t worker)
     struct scorer *scorer = &run->scorers[worker];
 
     for (size_t i = begin; i < end; i++) {
+        const struct bag *bag = lesson_bag(run->lesson, i);
         int truth = (int)lesson_example(run->lesson, i)->category;
 
-        if (!scorer_run(scorer, run->parts, run->method, lesson_bag(run->lesson, i)))
+        if (!scorer_begin(scorer, run->parts, run->method, bag) ||
+            !scorer_finish(scorer, run->parts, run->method, bag))
             g_error("out of memory");
         int rival = scores_winner(scorer->scores, run->parts->manifest.category_count, truth);
         run->attempts[i] = (struct attempt){scorer->evidence, scorer->best, scorer->best == truth,

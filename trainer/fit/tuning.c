@@ -1,5 +1,6 @@
 #include "trainer/fit/tuning.h"
 
+#include "trainer/fit/early_exit.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/trials.h"
 #include "trainer/parallel.h"
@@ -238,8 +239,10 @@ void tuning_run(struct draft *draft, struct recipe *recipe, const struct fit_set
     choose_table(&contest, recipe);
     choose_imcm(&contest, recipe, settings);
     draft_learn_rest(draft, recipe);
-    if (recipe->blend.solver_weight < 1)
+    if (recipe->blend.solver_weight < 1) {
+        early_exit_choose(&recipe->blend, &draft->parts, &contest.judging);
         choose_blend(&contest, recipe);
+    }
     lesson_release(&contest.learning);
     lesson_release(&contest.judging);
 }

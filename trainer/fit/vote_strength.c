@@ -40,7 +40,7 @@ void vote_strength_learn(struct term_table *table, size_t votes, const struct le
         size_t pass = step / count;
         float rate = first_rate * MIN(example->weight, 1) / (float)((pass + 1) * votes);
 
-        bag_weigh(bag, vocabulary, TERM_WORD + 1, values);
+        bag_weigh_words(bag, vocabulary, values);
         term_table_sum(table, bag->entries, values, bag->kind_ends[TERM_WORD], errors);
         find_errors(errors, table->category_count, votes, example->category);
         if (errors[example->category] < settled)

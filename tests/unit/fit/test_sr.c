@@ -34,7 +34,7 @@ static int set_up(void **state)
 
     fixture->dictionary = exemplars_build(&toy->lesson, &toy->vocabulary,
                                           (struct exemplar_limits){SIZE_MAX, SIZE_MAX});
-    bag_weigh(&unseen->bag_list[1], &toy->vocabulary, TERM_KINDS, fixture->values);
+    bag_weigh_words(&unseen->bag_list[1], &toy->vocabulary, fixture->values);
     fixture->query =
         (struct query){unseen->entries[1], fixture->values, bag_size(&unseen->bag_list[1])};
     fixture->y = unseen->unit[1];

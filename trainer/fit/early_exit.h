@@ -1,0 +1,12 @@
+/* When a message's words alone may settle it, which takes a third of the time. */
+#ifndef TRAINER_FIT_EARLY_EXIT_H
+#define TRAINER_FIT_EARLY_EXIT_H
+
+#include "model/parts.h"
+#include "trainer/fit/lesson.h"
+
+/* Sets `clear_lead` and `word_gain`, unless there is too little held-out mail to judge by. */
+void early_exit_choose(struct blend *blend, const struct parts *parts,
+                       const struct lesson *held_out);
+
+#endif
