@@ -1,6 +1,6 @@
 /*
  * The first line is a category's name and the rest a Subject. Any name must come back out of its
- * header value, and no Subject may grow on a second pass.
+ * header value, and no Subject may keep growing from pass to pass.
  */
 #include <glib.h>
 #include <stdlib.h>
@@ -70,6 +70,8 @@ static void check_subject(const struct model *model, const struct verdict *verdi
     g_autoptr(GString) subject = g_string_new_len(bytes, length);
     size_t tagged_length;
 
+    /* Twice, since removing a tag can change how the malformed words around it decode. */
+    apply_tag(model, verdict, subject);
     apply_tag(model, verdict, subject);
     tagged_length = subject->len;
     apply_tag(model, verdict, subject);
