@@ -55,6 +55,13 @@ def usual_umask():
     os.umask(0o022)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_real_mailbox():
+    """A login sets these, and a delivery agent would prefer them to a test's own settings."""
+    for variable in ("MAIL", "MAILDIR", "MAIL_CONFIG"):
+        os.environ.pop(variable, None)
+
+
 @pytest.fixture
 def public_tmp():
     """Like tmp_path, but every user can enter it, and its path is short enough for a socket."""
