@@ -104,6 +104,16 @@ static bool file(struct corpus_builder *builder, const struct mail *mail, const 
     return true;
 }
 
+/* A verdict needs known words, so punctuation alone can teach nothing. */
+static bool has_words(const struct words *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (words->list[i].kind != WORD_MARK)
+            return true;
+    }
+    return false;
+}
+
 static bool collect(void *context, const struct mail *mail, const void *result, size_t length,
                     struct failure *failure)
 {
@@ -113,7 +123,7 @@ static bool collect(void *context, const struct mail *mail, const void *result, 
                           head->notes};
 
     (void)length;
-    if (words.count > 0)
+    if (has_words(&words))
         return file(builder, mail, &words, head->digest, failure);
     for (size_t i = 0; i < mail->category_count; i++)
         tally_drop(builder->selection.tally, mail->categories[i], "without words", 1);

@@ -111,9 +111,10 @@ static void weigh(GArray *filings)
 
 void filings_select(GArray *filings, const struct selection *selection)
 {
-    drop_duplicates(filings, selection);
+    /* First, or a notice that comes every day would be as old as its first copy. */
     if (selection->settings->max_age_days != 0)
         drop_old(filings, selection);
+    drop_duplicates(filings, selection);
     if (selection->settings->max_messages != 0)
         drop_surplus(filings, selection);
     weigh(filings);

@@ -65,6 +65,7 @@ static void copies_count_once_and_shared_mail_by_halves(void **state)
     add_letter(mail, (struct letter){.category = "b", .body = "Same words"});
     add_letter(mail, (struct letter){.category = "b", .body = "words same"});
     add_letter(mail, (struct letter){.category = "b", .body = " \n"});
+    add_letter(mail, (struct letter){.category = "b", .body = "?! ..."});
     add_letter(mail, (struct letter){.category = "b", .body = "both"});
     add_letter(mail, (struct letter){.category = "a", .body = "both"});
     assert_int_equal(sorted_mail_build(mail)->example_count, 4);
@@ -73,7 +74,7 @@ static void copies_count_once_and_shared_mail_by_halves(void **state)
     assert_weight(mail, "a", "both", 0.5F);
     assert_weight(mail, "b", "both", 0.5F);
     assert_int_equal(count_skipped(mail, "b", "duplicate"), 1);
-    assert_int_equal(count_skipped(mail, "b", "without words"), 1);
+    assert_int_equal(count_skipped(mail, "b", "without words"), 2);
     assert_int_equal(mail->notes.shared, 1);
     assert_string_equal(mail->notes.shared_source, "both");
 }
@@ -133,6 +134,18 @@ static void old_mail_goes_and_corrections_stay_longer(void **state)
     assert_non_null(find_example(mail, "a", "moved"));
     assert_non_null(find_example(mail, "b", "undated"));
     assert_int_equal(count_skipped(mail, "a", "too old"), 2);
+}
+
+static void an_old_copy_does_not_take_a_new_one_with_it(void **state)
+{
+    struct sorted_mail *mail = *state;
+
+    mail->settings.max_age_days = 100;
+    add_letter(mail, (struct letter){.category = "a", .body = "daily notice", .age = 101});
+    add_letter(mail, (struct letter){.category = "a", .body = "daily notice", .age = 1});
+    add_letter(mail, (struct letter){.category = "b", .body = "other"});
+    assert_non_null(sorted_mail_build(mail));
+    assert_non_null(find_example(mail, "a", "daily notice"));
 }
 
 static void a_full_category_keeps_corrections_and_then_the_newest(void **state)
@@ -238,6 +251,7 @@ int main(void)
         SORTED_MAIL_TEST(a_stored_verdict_sets_the_weight),
         SORTED_MAIL_TEST(a_copy_is_no_correction),
         SORTED_MAIL_TEST(old_mail_goes_and_corrections_stay_longer),
+        SORTED_MAIL_TEST(an_old_copy_does_not_take_a_new_one_with_it),
         SORTED_MAIL_TEST(a_full_category_keeps_corrections_and_then_the_newest),
         SORTED_MAIL_TEST(too_few_or_too_many_categories_are_refused),
         SORTED_MAIL_TEST(the_order_of_the_mail_does_not_matter),
