@@ -6,8 +6,6 @@
 #include "trainer/check/check.h"
 #include "trainer/command.h"
 
-#define PACKAGED_USER "mailvane"
-
 static void check_group(const char *key, const char *name, struct findings *findings)
 {
     if (name != NULL && getgrnam(name) == NULL) {
@@ -25,9 +23,9 @@ static bool find_milter_user(const struct config *config, struct account *accoun
     if (name == NULL) {
         /* Its unit runs the milter as this user, with the installed file. */
         if (g_strcmp0(config->path, config_installed_path()) != 0 ||
-            !access_find_user(PACKAGED_USER, account_r))
+            !account_find(PACKAGED_USER, account_r))
             return false;
-    } else if (!access_find_user(name, account_r)) {
+    } else if (!account_find(name, account_r)) {
         findings_problem(findings, EX_NOUSER, "milter.user: there is no user \"%s\"", name);
         findings_advice("correct the name, or make the user with adduser --system --group");
         return false;

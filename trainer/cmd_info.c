@@ -3,10 +3,9 @@
 
 #include "model/tag/tag.h"
 #include "trainer/command.h"
-#include "trainer/report/safe_text.h"
 #include "trainer/report/table.h"
-#include "trainer/store/folder.h"
-#include "trainer/store/store.h"
+#include "trainer/store/marks.h"
+#include "trainer/store/versions.h"
 #include "trainer/train/coverage.h"
 
 static const double precisions[] = {0.9, 0.95, 0.98, 0.99};
@@ -92,11 +91,11 @@ static json_t *describe_versions(int folder)
 static json_t *describe_folder(const char *path)
 {
     int folder = open(path, O_PATH | O_CLOEXEC);
-    g_autofree char *refused = folder_read(folder, STORE_REFUSED);
-    g_autofree char *reason = refused != NULL ? safe_text(g_strchomp(refused)) : NULL;
+    struct marks marks = marks_read(path);
     json_t *info = json_pack("{so sb ss?}", "versions", describe_versions(folder), "pinned",
-                             folder_has(folder, STORE_PINNED), "refused", reason);
+                             marks.pinned, "refused", marks.refused);
 
+    g_free(marks.refused);
     close(folder);
     return info;
 }

@@ -12,7 +12,18 @@ static bool is_called(const struct version *version, const char *name)
            g_strcmp0(name, json_string_value(json_object_get(version->report, "id"))) == 0;
 }
 
-/* The version of that name or, without one, the version before the live one. */
+/* The version that the live one replaced is not the one before it, if that was rolled back. */
+static bool precedes(const struct version *version, const struct version *live)
+{
+    if (live == NULL)
+        return true;
+
+    json_int_t replaced = json_integer_value(json_object_get(live->report, "replaced"));
+
+    return replaced > 0 ? version->number <= replaced : version < live;
+}
+
+/* The version of that name or, without one, the version that was live before. */
 static const struct version *find_version(const struct store *store, const char *name,
                                           struct failure *failure)
 {
@@ -22,7 +33,7 @@ static const struct version *find_version(const struct store *store, const char 
         const struct version *version = &g_array_index(store->versions, struct version, i);
 
         if (name != NULL ? is_called(version, name)
-                         : version->report != NULL && (live == NULL || version < live))
+                         : version->report != NULL && precedes(version, live))
             return version;
     }
     if (name != NULL)
@@ -47,7 +58,9 @@ static bool roll_back(struct store *store, const char *name, struct failure *fai
 
 static bool unpin(struct store *store, struct failure *failure)
 {
-    if (!store_unmark(store, STORE_PINNED, failure))
+    if (store->versions->len == 0)
+        return fail(failure, EX_NOINPUT, "no model in %s", store->path);
+    if (!store_unmark(store, MARK_PINNED, failure))
         return false;
     puts("The model is not pinned: the next training may replace it.");
     return true;
@@ -77,7 +90,7 @@ const struct command cmd_rollback = {
     .name = "rollback",
     .operands = "[VERSION]",
     .summary = "return to an earlier version of a model, and pin it",
-    .description = "Makes the version before the live one live again, or the VERSION given: a\n"
+    .description = "Returns to the version that the live one replaced, or to the VERSION given: a\n"
                    "number or a model id from `mailvane info`. Training then leaves it in place.\n",
     .shared = OPTION_MODEL,
     .options = {{"unpin", NULL, "only let training publish again"}},

@@ -1,19 +1,8 @@
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "trainer/command.h"
 #include "trainer/train/retrain.h"
-
-/* A template finds every user, and most users have sorted no mail into topics yet. */
-static bool has_yet_to_start(const struct config *config, const struct model_entry *entry,
-                             const struct failure *failure)
-{
-    g_autofree char *link = g_build_filename(entry->model, MODEL_CURRENT, NULL);
-    bool from_template =
-        entry->recipients.count == 0 && g_strcmp0(entry->model, config->model) != 0;
-
-    return from_template && (failure->status == EX_DATAERR || failure->status == EX_NOINPUT) &&
-           !g_file_test(link, G_FILE_TEST_IS_SYMLINK);
-}
 
 static bool train_all(struct retraining *retraining, struct failure *failure)
 {
@@ -36,7 +25,8 @@ static bool train_all(struct retraining *retraining, struct failure *failure)
         retraining->entry = entry;
         if (retrain(retraining, failure))
             continue;
-        if (has_yet_to_start(retraining->config, entry, failure)) {
+        if ((failure->status == EX_DATAERR || failure->status == EX_NOINPUT) &&
+            retrain_has_yet_to_start(retraining->config, entry)) {
             command_warn("%s: passed over: %s", entry->model, failure->text);
         } else {
             command_warn("%s: %s", entry->model, failure->text);
@@ -50,39 +40,41 @@ static bool train_all(struct retraining *retraining, struct failure *failure)
            fail(failure, status, "%zu of %zu models were not updated", failed, tried);
 }
 
-/* The entry that the configuration has for a model, wherever it has it. */
-static const struct model_entry *find_entry(const GPtrArray *entries, const char *model)
+static bool is_same_folder(const char *one, const char *other)
 {
-    g_autofree char *wanted = g_canonicalize_filename(model, NULL);
+    g_autofree char *tidy_one = g_canonicalize_filename(one, NULL);
+    g_autofree char *tidy_other = g_canonicalize_filename(other, NULL);
+    struct stat a;
+    struct stat b;
 
-    for (size_t i = 0; i < entries->len; i++) {
-        const struct model_entry *entry = entries->pdata[i];
-        g_autofree char *path = g_canonicalize_filename(entry->model, NULL);
-
-        if (g_str_equal(path, wanted) && entry->archives.count > 0)
-            return entry;
-    }
-    return NULL;
+    return g_str_equal(tidy_one, tidy_other) || (stat(one, &a) == 0 && stat(other, &b) == 0 &&
+                                                 a.st_dev == b.st_dev && a.st_ino == b.st_ino);
 }
 
-static bool train_configured(struct retraining *retraining, struct failure *failure)
+/* The top-level archives are for the top-level model, or for one that the file does not know. */
+static bool train_configured(const struct invocation *invocation, struct retraining retraining,
+                             struct failure *failure)
 {
-    /* With -m naming one of the `models`, the top-level archives are another model's. */
-    struct config others = *retraining->config;
-    struct model_entry plain = {.model = others.model, .archives = others.archives};
+    struct config file = *invocation->config;
+    const struct model_entry unknown = {.model = file.model, .archives = file.archives};
 
-    others.model = NULL;
+    file.model = invocation->configured_model;
 
-    g_autoptr(GPtrArray) entries = config_all_models(&others);
-    const struct model_entry *entry = find_entry(entries, plain.model);
-    struct retraining chosen = *retraining;
+    g_autoptr(GPtrArray) entries = config_all_models(&file);
 
-    chosen.entry = entry != NULL ? entry : &plain;
-    if (chosen.entry->archives.count == 0)
+    retraining.entry = &unknown;
+    for (size_t i = 0; i < entries->len && retraining.entry == &unknown; i++) {
+        const struct model_entry *entry = entries->pdata[i];
+
+        if (is_same_folder(entry->model, unknown.model))
+            retraining.entry = entry;
+    }
+    if (retraining.entry->archives.count == 0)
         return fail(failure, EX_USAGE,
-                    "no archives: name them on the command line, or under `archives` in the "
-                    "configuration");
-    return retrain(&chosen, failure);
+                    "no archives for %s: name them on the command line, or under `archives` in "
+                    "the configuration",
+                    unknown.model);
+    return retrain(&retraining, failure);
 }
 
 static bool run(const struct invocation *invocation, struct failure *failure)
@@ -112,7 +104,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
     if (invocation->operand_count > 0)
         return retrain(&retraining, failure);
     retraining.occasion = OCCASION_CONFIGURED;
-    return train_configured(&retraining, failure);
+    return train_configured(invocation, retraining, failure);
 }
 
 const struct command cmd_train = {

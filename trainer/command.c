@@ -45,6 +45,8 @@ void command_warn(const char *format, ...)
     va_end(args);
     g_autofree char *shown = safe_text(text);
 
+    /* Where both go to one log, this keeps them in order. */
+    fflush(stdout);
     fprintf(stderr, "mailvane: %s\n", shown);
 }
 

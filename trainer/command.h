@@ -34,8 +34,9 @@ struct command_option {
 
 struct invocation {
     const struct command *command;
-    struct config *config; /* with the shared options applied: -m is config->model */
-    bool model_given;      /* by -m rather than by the file */
+    struct config *config;        /* with the shared options applied: -m is config->model */
+    bool model_given;             /* by -m rather than by the file */
+    const char *configured_model; /* the file's own, or NULL */
     bool json;
     char *const *operands; /* ends with NULL */
     size_t operand_count;

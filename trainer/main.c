@@ -100,7 +100,6 @@ int main(int argc, char **argv)
 
     if (run(argc, argv, &failure) && finish_output(&failure))
         return EX_OK;
-    fflush(stdout);
     if (failure.text[0] != '\0')
         command_warn("%s", failure.text);
     return failure.status;

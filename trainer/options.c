@@ -161,6 +161,7 @@ static bool configure(struct invocation *invocation, const char *const *values,
         path != NULL || wants_installed(invocation) ? config_load(path, failure) : config_new();
     if (invocation->config == NULL)
         return false;
+    invocation->configured_model = invocation->config->model;
     if (invocation->model_given)
         invocation->config->model = values[COMMON_MODEL];
     return override_verdict(invocation->config, values, failure);

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import socket
 
@@ -12,6 +13,7 @@ from support.milter import Milter
 from support.postfix import Postfix
 from support.programs import free_port, mailvane, needs_root, run
 from support.recipes import categories, sample
+from support.training import info, make_archive, train
 
 EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_UNAVAILABLE, EX_NOPERM, EX_CONFIG = 65, 66, 67, 69, 77, 78
 
@@ -55,7 +57,7 @@ def test_a_tcp_socket_is_named_as_postfix_writes_it(check, model, public_tmp):
 
 @pytest.mark.parametrize("config, status, words", [
     ({"model": None}, EX_CONFIG, "there is no model"),
-    ({"model": "absent"}, EX_NOINPUT, "mailvane train -m /"),
+    ({"model": "absent"}, EX_NOINPUT, "mailvane train -c /"),
     ({"models": [{"recipients": "a.test", "model": "absent"}]}, EX_NOINPUT, "/absent"),
     ({"archives": "news=gone"}, EX_NOINPUT, "/gone: No such file"),
     ({"precision": 1}, EX_CONFIG, "cannot reach a precision of 100%"),
@@ -67,10 +69,31 @@ def test_a_bad_setting_is_named(check, config, status, words):
     assert words in check(status, **config)
 
 
-def test_a_damaged_model_is_found(check, model):
-    for path in (model / "current").iterdir():
-        os.truncate(path, 10)
-    assert "mailvane rollback" in check(EX_DATAERR)
+def test_damage_to_any_file_of_a_model_is_found(check, model):
+    for name in info(model)["files"]:
+        path = model / "current" / name
+        whole = path.read_bytes()
+        os.truncate(path, len(whole) - 1)
+        report = check(EX_DATAERR)
+        assert f"/{name} is damaged" in report and "mailvane rollback" in report
+        path.write_bytes(whole)
+
+
+def test_a_refusal_is_ended_as_advised(check, model, public_tmp):
+    archive = make_archive(public_tmp / "archive", count=2)
+    train(model, archive, status=EX_UNAVAILABLE)
+    arguments = re.search("mailvane (train .* --force)", check(archives=archive))[1]
+    mailvane(*shlex.split(arguments))
+    assert "refused" not in check(archives=archive)
+
+
+@needs_root
+def test_an_archive_that_the_timer_could_not_read_is_found(check, public_tmp):
+    archive = make_archive(public_tmp / "archive", count=2)
+    archive.chmod(0o700)
+    assert "as user nobody: Permission denied" in check(EX_NOPERM, archives=archive)
+    os.chown(archive, 61001, 61001)
+    check(archives=archive)
 
 
 def test_a_stale_or_false_socket_is_found(check, public_tmp):
@@ -84,13 +107,16 @@ def test_a_stale_or_false_socket_is_found(check, public_tmp):
 
 
 @needs_root
-def test_a_model_that_the_milter_cannot_read_is_mended_as_advised(check, public_tmp):
+def test_a_model_that_the_milter_cannot_read_is_mended_as_advised(check, model, public_tmp):
     milter = {"user": "nobody"}
     public_tmp.chmod(0o700)
     assert f"setfacl -m u:nobody:x {public_tmp}\n" in check(EX_NOPERM, milter=milter)
     public_tmp.chmod(0o755)
+    model.chmod(0o700)
+    (model / "notes").touch()
     run("sh", "-c", re.search("chgrp .*", check(EX_NOPERM, milter=milter))[0])
     check(milter=milter)
+    assert (model / "notes").stat().st_gid == 0
 
 
 @pytest.mark.parametrize("others", ["", "{ unix:other.sock, default_action=accept }"])

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from support.programs import mailvane, program, run
-from support.training import TOPICS, add_mail, best, info, make_archive, names, train
+from support.training import TOPICS, add_mail, best, info, make_archive, names, snapshot, train
 
 REFUSED = os.EX_UNAVAILABLE
 
@@ -49,6 +49,13 @@ def test_a_fall_in_quality_is_refused(model, tmp_path):
     assert live(model) == "version-000001"
 
 
+def test_a_model_that_would_tag_nothing_does_not_replace_one_that_tags(model, tmp_path):
+    """Eighteen held-out messages can vouch for 94% precision, and fifteen cannot."""
+    smaller = make_archive(tmp_path / "smaller", count=25)
+    assert "tag no mail" in train(model, "--precision", "94%", smaller, status=REFUSED)["reason"]
+    assert train(model, "--precision", "99%", smaller)["at_precision"]["coverage"] == 0
+
+
 def test_losing_a_small_folder_is_a_warning(model, archive):
     add_mail(archive / "regatta", "sailing", range(100, 105))
     train(model, archive)
@@ -83,10 +90,31 @@ def test_old_versions_go_and_other_files_stay(model, archive, tmp_path):
     assert [version["version"] for version in info(model)["versions"]] == [3, 4]
 
 
-def test_a_current_that_is_no_link_is_left_alone(archive, tmp_path):
-    (tmp_path / "current").write_text("mine")
-    assert "not a link" in mailvane("train", "-m", tmp_path, archive, status=os.EX_CANTCREAT).stderr
-    assert (tmp_path / "current").read_text() == "mine"
+@pytest.mark.parametrize("name", ["current", "pinned", "refused"])
+def test_a_file_with_one_of_our_names_is_left_alone(archive, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    result = mailvane("train", "--force", "-m", tmp_path, archive, status=os.EX_CANTCREAT)
+    assert "move it away" in result.stderr and (tmp_path / name).read_text() == "mine"
+
+
+def test_a_version_is_not_taken_for_a_model_folder(model, archive):
+    before = snapshot(model)
+    mailvane("train", "-m", model / "current", archive, status=os.EX_USAGE)
+    assert snapshot(model) == before
+
+
+@pytest.mark.parametrize("ending", ["", "/", "//", "/./"])
+def test_a_new_model_folder_is_shut_to_strangers_however_it_is_spelt(archive, tmp_path, ending):
+    train(f"new/model{ending}", archive, cwd=tmp_path, umask=0)
+    assert (tmp_path / "new/model").stat().st_mode & 0o777 == 0o750
+
+
+@pytest.mark.parametrize("place", ["model", "."])
+def test_a_model_inside_its_archive_is_not_learnt_from(archive, place):
+    first = train(archive / place, archive)
+    train(archive / place, archive)
+    mailvane("rollback", "-m", archive / place)
+    assert train(archive / place, "--force", archive)["id"] == first["id"]
 
 
 def test_a_rollback_stands_until_the_operator_ends_it(model, archive):
@@ -108,9 +136,20 @@ def test_a_rollback_stands_until_the_operator_ends_it(model, archive):
     assert train(model, "--force", archive)["published"] and not info(model)["pinned"]
 
 
+def test_the_version_rolled_back_to_is_kept_and_can_be_returned_to(model, archive, tmp_path):
+    (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 3}\n")
+    train(model, archive)
+    train(model, archive)
+    mailvane("rollback", "-m", model, "1")
+    train(model, "--force", "-c", tmp_path / "mailvane.yaml", archive)
+    assert [version["version"] for version in info(model)["versions"]] == [1, 3, 4]
+    mailvane("rollback", "-m", model)
+    assert live(model) == "version-000001"
+
+
 def test_rollback_refuses_a_damaged_version(model, archive):
-    for name in train(model, archive)["files"]:
-        os.truncate(model / "version-000001" / name, 10)
+    train(model, archive)
+    os.truncate(model / "version-000001/vectors", 10)
     mailvane("rollback", "-m", model, status=os.EX_DATAERR)
     assert live(model) == "version-000002" and "pinned" not in names(model)
 

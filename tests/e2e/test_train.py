@@ -39,7 +39,7 @@ def test_it_says_what_it_read_and_how_good_the_model_is(archive, tmp_path):
     for expected in (
         "1 duplicate", "1 without words", "Skipped Trash", "several categories", "text.charset",
         "latin.eml", "under 10 messages: tiny", "Accuracy", "Weakest", "Most confused",
-        "At 90% precision", "Published version 1",
+        "known to about", "At 90% precision", "Published version 1",
     ):
         assert expected in result.stdout
     assert result.stderr == ""
@@ -117,6 +117,12 @@ def test_one_message_a_category_is_enough_for_a_model(tmp_path):
     report = train(tmp_path / "model", make_archive(tmp_path / "archive", count=1))
     assert report["too_small"] == list(TOPICS) and report["held_out"]["messages"] == 0
     assert best(tmp_path / "model", "music") == "music"
+
+
+def test_an_estimate_from_split_threads_says_so(tmp_path):
+    for topic in TOPICS:
+        add_mail(tmp_path / "archive" / topic, topic, range(20), "References: <one@a.test>\n")
+    assert "may be too good" in mailvane("train", "-m", tmp_path / "m", tmp_path / "archive").stdout
 
 
 def assert_refused(model, archive, status, words, **options):

@@ -71,6 +71,21 @@ def test_each_model_has_its_own_gate(site):
     assert reports["ann"]["published"] and reports["bob"]["reason"] == "pinned"
 
 
+def test_a_listed_model_never_gets_the_top_level_archives(site):
+    config = configure(site, """model: main
+archives: home/ann/Maildir
+models:
+- {recipients: a.test, model: bobs, archives: home/bob/Maildir}
+- {recipients: b.test, model: by-hand}
+- {recipients: c.test, model: main}
+""")
+    mailvane("train", "-c", config, "-m", site / "by-hand", status=os.EX_USAGE)
+    (site / "alias").symlink_to("bobs")
+    for model, topic in [("bobs", "sailing"), ("alias", "sailing"), ("main", "garden"),
+                         ("unlisted", "garden")]:
+        assert topic in train(site / model, "-c", config)["categories"]
+
+
 def test_a_user_without_topics_is_no_failure_and_gets_no_folder(site):
     make_maildir(site / "home/cy/Maildir", [])
     make_maildir(site / "home/di/Maildir", ["music"])
@@ -79,6 +94,9 @@ def test_a_user_without_topics_is_no_failure_and_gets_no_folder(site):
     result = mailvane("train", "--all", "-c", configure(site, TEMPLATES))
     assert result.stderr.count("passed over") == 2 and result.stdout.count("Published") == 2
     assert names(site / "models") == ["ann", "bob"]
+    result = mailvane("check", "-c", site / "mailvane.yaml", "--socket", f"unix:{site}/m.sock",
+                      env={"MAIL_CONFIG": str(site)})
+    assert result.stdout.count("is not trained yet") == 2
 
 
 @needs_root
@@ -155,6 +173,14 @@ def test_a_link_does_not_bring_in_anothers_mail(site):
     link(site / "home/bob/Maildir", site / "home/ann/Maildir", BOB)
     assert "does not follow" in train_all(site, status=os.EX_NOPERM)["bob"]["reason"]
     assert names(site / "models") == ["ann"]
+
+
+@needs_root
+def test_a_link_cannot_climb_out_through_a_missing_folder(site):
+    in_homes = "model_template: home/{user}/model\narchives_template: home/{user}/Maildir\n"
+    link(site / "home/bob/model", "missing/../../../planted", BOB)
+    mailvane("train", "--all", "-c", configure(site, in_homes))
+    assert "planted" not in names(site) and names(site / "home/bob") == ["Maildir", "model"]
 
 
 @needs_root

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <grp.h>
-#include <pwd.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,17 +13,6 @@ struct attempt {
     access_trial *trial;
     const char *path;
 };
-
-bool access_find_user(const char *name, struct account *account_r)
-{
-    const struct passwd *entry = getpwnam(name);
-
-    if (entry == NULL)
-        return false;
-    *account_r = (struct account){.uid = entry->pw_uid, .gid = entry->pw_gid};
-    g_strlcpy(account_r->name, name, sizeof(account_r->name));
-    return true;
-}
 
 bool access_can_try(const struct account *account)
 {
@@ -44,17 +32,13 @@ bool access_try(const struct account *account, access_trial *trial, const char *
                 struct failure *failure)
 {
     struct attempt attempt = {account, trial, path};
-    struct child child;
 
     if (geteuid() == account->uid)
         return trial(path, failure);
-    if (!child_start(&child, make_attempt, &attempt, failure))
-        return false;
-    json_t *result = child_finish(&child, failure);
-    bool succeeded = result != NULL;
 
-    json_decref(result);
-    return succeeded;
+    json_auto_t *result = child_run(make_attempt, &attempt, failure);
+
+    return result != NULL;
 }
 
 /* The failure's text is the first folder that is shut. */
@@ -76,9 +60,10 @@ bool access_advise_on_folders(const struct account *account, const char *path)
     if (access_try(account, enter_folders, path, &shut) || shut.status != EX_NOPERM)
         return false;
     g_autofree char *folder = findings_shell_word(shut.text);
+    g_autofree char *user = account_label(account);
 
-    findings_advice("%s cannot enter %s; to allow that: setfacl -m u:%s:x %s", account->name,
-                    shut.text, account->name, folder);
+    findings_advice("%s cannot enter %s; to allow that: setfacl -m u:%s:x %s", user, shut.text,
+                    user, folder);
     return true;
 }
 

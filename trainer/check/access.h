@@ -6,9 +6,6 @@
 
 typedef bool access_trial(const char *path, struct failure *failure);
 
-/* False if there is no such user. */
-bool access_find_user(const char *name, struct account *account_r);
-
 /* Only root can try things as someone else. */
 bool access_can_try(const struct account *account);
 

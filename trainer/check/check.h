@@ -11,6 +11,9 @@
 void check_models(const struct config *config, const struct account *milter,
                   struct findings *findings);
 
+/* Whether `train --all` will be able to read them. */
+void check_archives(const struct model_entry *entry, struct findings *findings);
+
 void check_socket(const struct endpoint *endpoint, struct findings *findings);
 
 /* Asks postconf(1), and prints the commands that would add the milter to those it lists. */

@@ -1,12 +1,9 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-#include "config/path.h"
 #include "model/model.h"
 #include "trainer/check/check.h"
-#include "trainer/store/folder.h"
-#include "trainer/store/store.h"
+#include "trainer/store/marks.h"
+#include "trainer/store/verify.h"
+#include "trainer/store/versions.h"
+#include "trainer/train/retrain.h"
 
 struct inspection {
     const struct config *config;
@@ -15,48 +12,41 @@ struct inspection {
     struct findings *findings;
 };
 
-static void check_archives(const struct inspection *inspection)
+/* `mailvane NAME`, for this model and this configuration. The caller frees it with g_free(). */
+static char *command_for(const struct inspection *inspection, const char *name)
 {
-    const struct model_entry *entry = inspection->entry;
-    struct account reader;
+    const char *file = inspection->config->path;
+    g_autofree char *model = findings_shell_word(inspection->entry->model);
+    g_autofree char *config = file != NULL ? findings_shell_word(file) : NULL;
 
-    if (entry->user != NULL && !access_find_user(entry->user, &reader)) {
-        findings_problem(inspection->findings, EX_NOUSER, "model %s: there is no user \"%s\"",
-                         entry->model, entry->user);
-        findings_advice("correct \"user\" in its entry, or remove it to use the archives' owner");
-    }
-    for (size_t i = 0; i < entry->archives.count; i++) {
-        const char *archive = entry->archives.items[i];
-
-        if (access(path_of_archive(archive), F_OK) != 0 && errno != EACCES) {
-            findings_problem(inspection->findings, EX_NOINPUT, "archive %s: %s", archive,
-                             g_strerror(errno));
-            findings_advice("correct \"archives\", or retraining will fail");
-        }
-    }
+    if (config == NULL)
+        return g_strdup_printf("mailvane %s -m %s", name, model);
+    return g_strdup_printf("mailvane %s -c %s -m %s", name, config, model);
 }
 
-static void advise_on_failure(const struct model_entry *entry, int status)
+static char *training_command(const struct inspection *inspection)
 {
-    g_autofree char *path = findings_shell_word(entry->model);
+    g_autofree char *command = command_for(inspection, "train");
 
-    if (status == EX_NOPERM)
+    return g_strconcat(command, inspection->entry->archives.count > 0 ? "" : " ARCHIVE", NULL);
+}
+
+static void report_failure(const struct inspection *inspection, const struct failure *failure)
+{
+    g_autofree char *train = training_command(inspection);
+    g_autofree char *rollback = command_for(inspection, "rollback");
+
+    if (retrain_has_yet_to_start(inspection->config, inspection->entry)) {
+        findings_note("model %s is not trained yet", inspection->entry->model);
+        return;
+    }
+    findings_problem(inspection->findings, failure->status, "%s", failure->text);
+    if (failure->status == EX_NOPERM)
         findings_advice("run this check as root");
-    else if (status != EX_NOINPUT)
-        findings_advice("train it again, or: mailvane rollback -m %s", path);
-    else if (entry->archives.count > 0)
-        findings_advice("mail passes untagged until you run: mailvane train --all");
+    else if (failure->status == EX_NOINPUT)
+        findings_advice("mail passes untagged until you run: %s", train);
     else
-        findings_advice("mail passes untagged until you run: mailvane train -m %s ARCHIVE", path);
-}
-
-static bool open_model(const char *path, struct failure *failure)
-{
-    struct model *model = model_open(path, METHOD_COMBINED, MODEL_MAPPED, failure);
-    bool opened = model != NULL;
-
-    model_free(&model);
-    return opened;
+        findings_advice("train it again, or: %s", rollback);
 }
 
 static void check_readable(const struct inspection *inspection)
@@ -65,7 +55,7 @@ static void check_readable(const struct inspection *inspection)
     const char *model = inspection->entry->model;
     struct failure failure;
 
-    if (milter == NULL || access_try(milter, open_model, model, &failure))
+    if (milter == NULL || access_try(milter, verify_model, model, &failure))
         return;
     findings_problem(inspection->findings, failure.status, "as the milter's user, %s: %s",
                      milter->name, failure.text);
@@ -74,7 +64,9 @@ static void check_readable(const struct inspection *inspection)
     g_autofree char *group = access_group_of(milter);
     g_autofree char *path = findings_shell_word(model);
 
-    findings_advice("chgrp -R %s %s", group, path);
+    /* The folder may hold other files, which are not for the milter. */
+    findings_advice("chgrp %s %s && chmod g+rx %s && chgrp -R %s %s/" VERSION_PREFIX "*", group,
+                    path, path, group, path);
     findings_advice("and for later training, set \"group: %s\" under \"training:\"", group);
 }
 
@@ -127,19 +119,21 @@ static void check_routes(const struct inspection *inspection, const struct model
     }
 }
 
-static void check_marks(const char *model)
+static void check_marks(const struct inspection *inspection)
 {
-    int folder = open(model, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    struct marks marks = marks_read(inspection->entry->model);
+    g_autofree char *train = training_command(inspection);
+    g_autofree char *rollback = command_for(inspection, "rollback");
 
-    if (folder < 0)
-        return;
-    g_autofree char *refusal = folder_read(folder, STORE_REFUSED);
-
-    if (refusal != NULL)
-        findings_note("its last training was refused: %s", g_strchomp(refusal));
-    if (folder_has(folder, STORE_PINNED))
+    if (marks.refused != NULL) {
+        findings_note("its last training was refused: %s", marks.refused);
+        findings_advice("once the archives are as they should be: %s --force", train);
+    }
+    if (marks.pinned) {
         findings_note("a rollback stands, so training leaves it as it is");
-    close(folder);
+        findings_advice("to end that: %s --unpin", rollback);
+    }
+    g_free(marks.refused);
 }
 
 static void check_model(const struct inspection *inspection)
@@ -147,11 +141,12 @@ static void check_model(const struct inspection *inspection)
     const char *path = inspection->entry->model;
     struct failure failure;
     struct model *model =
-        model_open(path, inspection->config->verdict.method, MODEL_MAPPED, &failure);
+        verify_model(path, &failure)
+            ? model_open(path, inspection->config->verdict.method, MODEL_MAPPED, &failure)
+            : NULL;
 
     if (model == NULL) {
-        findings_problem(inspection->findings, failure.status, "%s", failure.text);
-        advise_on_failure(inspection->entry, failure.status);
+        report_failure(inspection, &failure);
         return;
     }
     findings_ok("model %s (%s, %zu categories)", path, model_id(model),
@@ -159,7 +154,6 @@ static void check_model(const struct inspection *inspection)
     check_readable(inspection);
     check_precision(inspection, model);
     check_routes(inspection, model);
-    check_marks(path);
     model_free(&model);
 }
 
@@ -176,6 +170,7 @@ void check_models(const struct config *config, const struct account *milter,
         const struct inspection inspection = {config, milter, entries->pdata[i], findings};
 
         check_model(&inspection);
-        check_archives(&inspection);
+        check_marks(&inspection);
+        check_archives(inspection.entry, findings);
     }
 }

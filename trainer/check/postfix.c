@@ -159,7 +159,7 @@ static void check_permission(const struct postfix *postfix, struct findings *fin
     struct account account;
     struct failure failure;
 
-    if (owner == NULL || !access_find_user(owner, &account) || !access_can_try(&account) ||
+    if (owner == NULL || !account_find(owner, &account) || !access_can_try(&account) ||
         access_try(&account, may_connect, path, &failure))
         return;
     findings_problem(findings, EX_NOPERM, "Postfix's user, %s, may not open %s", owner, path);

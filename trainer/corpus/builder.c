@@ -173,8 +173,8 @@ struct corpus *corpus_builder_finish(struct corpus_builder *builder, struct corp
     renumber_categories(builder);
     if (!check_categories(builder->names, failure))
         return NULL;
-    filings_hold_out(filings, builder->names->len);
     *notes_r = builder->notes;
+    notes_r->parted = filings_hold_out(filings, builder->names->len);
     count_notes(filings, notes_r);
     return take_corpus(builder);
 }

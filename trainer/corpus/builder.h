@@ -12,6 +12,7 @@ struct corpus_notes {
     size_t corrections;
     size_t unchecked; /* filed by us, and unread */
     size_t shared;    /* filed under several categories */
+    size_t parted;    /* held out, though the rest of the thread is not */
     size_t undecodable;
     const char *shared_source; /* one of each; these belong to the corpus */
     const char *undecodable_source;

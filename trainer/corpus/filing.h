@@ -46,7 +46,10 @@ struct selection {
 /* Drops duplicates and what is past the limits on age and number, and weighs the rest. */
 void filings_select(GArray *filings, const struct selection *selection);
 
-/* Marks the filings that are to be held out. Their threads must be set. */
-void filings_hold_out(GArray *filings, size_t category_count);
+/*
+ * Marks the filings that are to be held out. Their threads must be set. Returns how many of them
+ * were parted from their threads.
+ */
+size_t filings_hold_out(GArray *filings, size_t category_count);
 
 #endif

@@ -145,7 +145,23 @@ static void offer_all(struct chooser *chooser, bool whole_threads)
         offer(chooser, &g_array_index(units, struct unit, i), whole_threads);
 }
 
-void filings_hold_out(GArray *filings, size_t category_count)
+static size_t count_parted(const GPtrArray *order)
+{
+    struct filing *const *filings = (struct filing *const *)order->pdata;
+    size_t parted = 0;
+
+    for (size_t first = 0, end = 0; first < order->len; first = end) {
+        size_t held = 0;
+
+        while (end < order->len && filings[end]->example.thread == filings[first]->example.thread)
+            held += filings[end++]->example.held_out;
+        if (held < end - first)
+            parted += held;
+    }
+    return parted;
+}
+
+size_t filings_hold_out(GArray *filings, size_t category_count)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_sized_new(filings->len);
     struct chooser chooser = {filings, g_new0(struct share, category_count), order};
@@ -158,4 +174,5 @@ void filings_hold_out(GArray *filings, size_t category_count)
     /* A category of a few long threads, such as notices with one Subject, has to split some. */
     offer_all(&chooser, false);
     g_free(chooser.shares);
+    return count_parted(order);
 }

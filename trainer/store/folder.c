@@ -61,17 +61,30 @@ char *folder_read(int folder, const char *name)
     return text;
 }
 
-bool folder_write(int folder, const char *name, const char *text)
+int folder_write(int folder, const char *name, const char *text)
 {
     int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
-    if (fd < 0)
-        return false;
+    if (fd < 0 || (dprintf(fd, "%s", text) >= 0 && fchmod(fd, 0640) == 0 && fsync(fd) == 0))
+        return fd;
 
-    bool ok = dprintf(fd, "%s", text) >= 0 && fchmod(fd, 0640) == 0 && fsync(fd) == 0;
     int error = errno;
 
     close(fd);
     errno = error;
-    return ok;
+    return -1;
+}
+
+void folder_remove(int folder, const char *name)
+{
+    int inner = folder_open(folder, name);
+
+    if (inner >= 0) {
+        g_autoptr(GPtrArray) names = folder_list(inner);
+
+        for (size_t i = 0; i < names->len; i++)
+            unlinkat(inner, names->pdata[i], 0);
+        close(inner);
+    }
+    unlinkat(folder, name, inner >= 0 ? AT_REMOVEDIR : 0);
 }

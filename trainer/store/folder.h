@@ -19,7 +19,10 @@ bool folder_has(int folder, const char *name);
 /* A small regular file as a new string, or NULL. */
 char *folder_read(int folder, const char *name);
 
-/* Creates a file that does not exist yet, with mode 0640, and syncs it. */
-bool folder_write(int folder, const char *name, const char *text);
+/* Creates a file that does not exist yet, with mode 0640, and syncs it. Returns it open, or -1. */
+int folder_write(int folder, const char *name, const char *text);
+
+/* Removes what has that name: a file, a link, or a folder and the files directly in it. */
+void folder_remove(int folder, const char *name);
 
 #endif

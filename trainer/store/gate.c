@@ -54,13 +54,13 @@ bool gate_check_size(const json_t *live, const json_t *report, struct failure *f
     return true;
 }
 
-/* Agresti and Caffo's, which stays sound for few messages and for an accuracy of 0 or 1. */
-static double variance(const json_t *held_out)
+/* As Agresti and Caffo count, which stays sound for few messages and for an accuracy of 0 or 1. */
+double gate_uncertainty(const json_t *held_out)
 {
     double count = number(held_out, "messages") + 2;
     double share = (number(held_out, "accuracy") * (count - 2) + 1) / count;
 
-    return share * (1 - share) / count;
+    return standard_errors * sqrt(share * (1 - share) / count);
 }
 
 bool gate_check_quality(const json_t *live, const json_t *report, struct failure *failure)
@@ -70,9 +70,21 @@ bool gate_check_quality(const json_t *live, const json_t *report, struct failure
     double fall = number(before, "accuracy") - number(now, "accuracy");
 
     if (number(before, "messages") > 0 && number(now, "messages") > 0 &&
-        fall > accuracy_margin + standard_errors * sqrt(variance(before) + variance(now)))
+        fall > accuracy_margin + hypot(gate_uncertainty(before), gate_uncertainty(now)))
         return fail(failure, GATE_REFUSED,
                     "held-out accuracy has fallen from %.1f%% to %.1f%%; " REFUSAL,
                     100 * number(before, "accuracy"), 100 * number(now, "accuracy"));
+    return true;
+}
+
+bool gate_check_precision(const json_t *live_coverage, const json_t *report,
+                          struct failure *failure)
+{
+    if (number(live_coverage, "coverage") > 0 &&
+        number(json_object_get(report, "held_out"), "coverage") == 0)
+        return fail(
+            failure, GATE_REFUSED,
+            "the live model reaches %g%% precision, and the new one would tag no mail; " REFUSAL,
+            100 * number(live_coverage, "precision"));
     return true;
 }

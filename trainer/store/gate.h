@@ -16,5 +16,11 @@ enum {
 /* Needs only the counts of messages, so it can come before the fit. Warns of lesser losses. */
 bool gate_check_size(const json_t *live, const json_t *report, struct failure *failure);
 bool gate_check_quality(const json_t *live, const json_t *report, struct failure *failure);
+/* `live_coverage` is coverage_at() the configured precision, or NULL. */
+bool gate_check_precision(const json_t *live_coverage, const json_t *report,
+                          struct failure *failure);
+
+/* Two standard errors of the accuracy in a report's "held_out". */
+double gate_uncertainty(const json_t *held_out);
 
 #endif

@@ -69,6 +69,14 @@ static bool check_links(const struct walk *walk, const char *path, uid_t owner,
     return true;
 }
 
+/* As for the kernel, ".." leads nowhere from a missing folder. The end would not be the end. */
+static bool climbs(const char *missing)
+{
+    g_auto(GStrv) names = g_strsplit(missing, "/", -1);
+
+    return g_strv_contains((const char *const *)names, "..");
+}
+
 bool path_walk(const char *path, struct path_end *end_r, struct failure *failure)
 {
     struct walk walk = {.fd = AT_FDCWD, .rest = g_string_new(path)};
@@ -81,6 +89,8 @@ bool path_walk(const char *path, struct path_end *end_r, struct failure *failure
     if ((!ok && errno != ENOENT) || fstat(walk.fd, &end_r->status) != 0)
         ok = fail(failure, errno == EACCES ? EX_NOPERM : EX_NOINPUT, "%s: %s", path,
                   g_strerror(errno));
+    else if (climbs(walk.rest->str))
+        ok = fail(failure, EX_NOINPUT, "%s: %s", path, g_strerror(ENOENT));
     else
         ok = check_links(&walk, path, end_r->status.st_uid, failure);
     end_r->fd = walk.fd;

@@ -9,7 +9,7 @@
 struct path_end {
     int fd; /* O_PATH, of the last part that exists */
     struct stat status;
-    char *missing; /* the rest of the path; empty if it all exists */
+    char *missing; /* the rest of the path, which has no ".."; empty if it all exists */
 };
 
 /*

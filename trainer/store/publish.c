@@ -10,10 +10,11 @@
 
 #include "model/model.h"
 #include "trainer/store/folder.h"
+#include "trainer/store/verify.h"
 
 static bool holds_only_models(const struct store *store)
 {
-    static const char *const ours[] = {MODEL_CURRENT, STORE_PINNED, STORE_REFUSED, STORE_STAGING,
+    static const char *const ours[] = {MODEL_CURRENT, MARK_PINNED, MARK_REFUSED, STORE_SHELTER,
                                        NULL};
     g_autoptr(GPtrArray) names = folder_list(store->fd);
 
@@ -39,17 +40,23 @@ static bool admit_group(const struct store *store)
            fchmod(store->fd, (status.st_mode & ALLPERMS) | S_IRGRP | S_IXGRP) == 0;
 }
 
+static bool make_private_folder(int parent, const char *name, int *fd_r)
+{
+    return mkdirat(parent, name, 0700) == 0 && (*fd_r = folder_open(parent, name)) >= 0;
+}
+
 bool store_stage(struct store *store, uid_t writer, struct failure *failure)
 {
     struct stat status;
 
-    if (mkdirat(store->fd, STORE_STAGING, 0700) != 0 ||
-        (store->staging = folder_open(store->fd, STORE_STAGING)) < 0 ||
-        fstat(store->staging, &status) != 0)
+    if (!make_private_folder(store->fd, STORE_SHELTER, &store->shelter) ||
+        fstat(store->shelter, &status) != 0)
         return store_cannot_write(store->path, failure);
     if (geteuid() == 0 && status.st_uid != 0)
-        return fail(failure, EX_NOPERM, "%s/" STORE_STAGING " was replaced by user %u", store->path,
+        return fail(failure, EX_NOPERM, "%s/" STORE_SHELTER " was replaced by user %u", store->path,
                     status.st_uid);
+    if (!make_private_folder(store->shelter, STORE_STAGING, &store->staging))
+        return store_cannot_write(store->path, failure);
     if (fchown(store->staging, writer, store->group) != 0)
         return fail(failure, EX_NOPERM, "cannot give the model in %s to its group: %s", store->path,
                     g_strerror(errno));
@@ -58,17 +65,9 @@ bool store_stage(struct store *store, uid_t writer, struct failure *failure)
 
 static bool verify(const struct store *store, const char *version, struct failure *failure)
 {
-    static const enum method methods[] = {METHOD_COMBINED, METHOD_NB}; /* which use every file */
     g_autofree char *path = g_build_filename(store->path, version, NULL);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-        struct model *model = model_open(path, methods[i], MODEL_MAPPED, failure);
-
-        if (model == NULL)
-            return false;
-        model_free(&model);
-    }
-    return true;
+    return verify_model(path, failure);
 }
 
 /* Takes the staged files from their writer, who may have left anything there. Notes their sizes. */
@@ -106,8 +105,7 @@ static bool seal_staging(const struct store *store, json_t *report)
 
     g_autofree char *text = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
 
-    return folder_write(store->staging, VERSION_REPORT, text) &&
-           store_share(store, store->staging, VERSION_REPORT) &&
+    return store_write(store, store->staging, VERSION_REPORT, text) &&
            store_share(store, store->staging, "") && fchmod(store->staging, 0750) == 0 &&
            fsync(store->staging) == 0;
 }
@@ -121,34 +119,49 @@ static bool move_link(struct store *store, const char *version, struct failure *
     return true;
 }
 
+/* After a rollback the live version is an old one, and the one most worth keeping. */
+static void remove_old_versions(const struct store *store, size_t keep)
+{
+    size_t spare = keep - 1 - (versions_live(store->versions) != NULL);
+
+    for (size_t i = store->versions->len; i-- > 0;) {
+        const struct version *version = &g_array_index(store->versions, struct version, i);
+
+        if (version->live)
+            continue;
+        if (spare > 0)
+            spare--;
+        else
+            version_remove(store->fd, version);
+    }
+}
+
 bool store_publish(struct store *store, json_t *report, size_t keep, struct failure *failure)
 {
     size_t count = store->versions->len;
-    const struct version *older = (const struct version *)(void *)store->versions->data;
-    struct version version = version_numbered(count == 0 ? 1 : older[count - 1].number + 1);
+    const struct version *live = versions_live(store->versions);
+    struct version version = version_numbered(
+        count == 0 ? 1 : g_array_index(store->versions, struct version, count - 1).number + 1);
 
     json_object_set_new(report, "version", json_integer(version.number));
+    json_object_set_new(report, "replaced",
+                        live != NULL ? json_integer(live->number) : json_null());
     if (!seal_staging(store, report))
         return store_cannot_write(store->path, failure);
-    if (!verify(store, STORE_STAGING, failure))
+    if (!verify(store, STORE_SHELTER "/" STORE_STAGING, failure))
         return false;
-    if (renameat(store->fd, STORE_STAGING, store->fd, version.name) != 0)
-        return store_cannot_write(store->path, failure);
-    close(store->staging);
-    store->staging = -1;
-    if (fsync(store->fd) != 0)
+    if (renameat(store->shelter, STORE_STAGING, store->fd, version.name) != 0 ||
+        fsync(store->fd) != 0)
         return store_cannot_write(store->path, failure);
     if (!move_link(store, version.name, failure))
         return false;
-    for (size_t i = 0; i + keep <= count; i++)
-        version_remove(store->fd, &older[i]);
-    return store_unmark(store, STORE_REFUSED, failure) &&
-           store_unmark(store, STORE_PINNED, failure);
+    remove_old_versions(store, keep);
+    return store_unmark(store, MARK_REFUSED, failure) && store_unmark(store, MARK_PINNED, failure);
 }
 
 bool store_roll_back(struct store *store, const struct version *version, struct failure *failure)
 {
     return verify(store, version->name, failure) &&
-           store_mark(store, STORE_PINNED, version->name, failure) &&
-           move_link(store, version->name, failure) && store_unmark(store, STORE_REFUSED, failure);
+           store_mark(store, MARK_PINNED, version->name, failure) &&
+           move_link(store, version->name, failure) && store_unmark(store, MARK_REFUSED, failure);
 }

@@ -8,10 +8,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "model/model.h"
+#include "model/file.h"
 #include "trainer/command.h"
 #include "trainer/store/folder.h"
 #include "trainer/store/path_walk.h"
+
+#define MAKE_WAY "move it away, or choose another folder"
 
 bool store_cannot_write(const char *path, struct failure *failure)
 {
@@ -35,21 +37,31 @@ bool store_share(const struct store *store, int folder, const char *name)
     return fchownat(folder, name, owner, group, flags) == 0 || store->group == NO_GROUP;
 }
 
+bool store_write(const struct store *store, int folder, const char *name, const char *text)
+{
+    int fd = folder_write(folder, name, text);
+
+    if (fd < 0)
+        return false;
+
+    bool shared = store_share(store, fd, "");
+
+    close(fd);
+    return shared;
+}
+
 /* Parents are open to all, as install(1) makes them, or the milter could not reach the model. */
 static int make_folders(struct store *store, int parent, const char *missing)
 {
-    g_auto(GStrv) names = g_strsplit(missing, "/", -1);
+    g_autofree char *tidy = g_canonicalize_filename(missing, "/");
+    g_auto(GStrv) names = g_strsplit(tidy + 1, "/", -1);
     int folder = folder_open(parent, ".");
     mode_t mask = umask(0);
 
     for (char **name = names; *name != NULL && folder >= 0; name++) {
-        if (**name == '\0')
-            continue;
-
-        bool last = name[1] == NULL || (name[1][0] == '\0' && name[2] == NULL);
         int above = folder;
 
-        store->created = mkdirat(above, *name, last ? 0750 : 0755) == 0;
+        store->created = mkdirat(above, *name, name[1] == NULL ? 0750 : 0755) == 0;
         folder = store->created || errno == EEXIST ? folder_open(above, *name) : -1;
         close(above);
     }
@@ -101,55 +113,68 @@ static bool open_locked(struct store *store, const struct store_options *options
     return false;
 }
 
-static bool check_link(const struct store *store, struct failure *failure)
+/* A model folder may hold other files, but none under a name that training would replace. */
+static bool check_contents(const struct store *store, struct failure *failure)
 {
+    static const char *const marks[] = {MARK_PINNED, MARK_REFUSED};
     struct stat status;
 
+    if (folder_has(store->fd, VERSION_REPORT) && folder_has(store->fd, file_name(FILE_MANIFEST)))
+        return fail(failure, EX_USAGE, "%s is one version of a model; name the model's folder",
+                    store->path);
     if (fstatat(store->fd, MODEL_CURRENT, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
         !S_ISLNK(status.st_mode))
-        return fail(failure, EX_CANTCREAT,
-                    "%s/" MODEL_CURRENT " is not a link; move it away, or choose another folder",
+        return fail(failure, EX_CANTCREAT, "%s/" MODEL_CURRENT " is not a link; " MAKE_WAY,
                     store->path);
+    for (size_t i = 0; i < G_N_ELEMENTS(marks) && store->versions->len == 0; i++) {
+        if (folder_has(store->fd, marks[i]))
+            return fail(failure, EX_CANTCREAT, "%s/%s belongs to no model; " MAKE_WAY, store->path,
+                        marks[i]);
+    }
     return true;
 }
 
-void store_clear_staging(struct store *store)
+static void clear_staging(struct store *store)
 {
-    if (store->staging < 0)
-        store->staging = folder_open(store->fd, STORE_STAGING);
-    if (store->staging >= 0) {
-        g_autoptr(GPtrArray) names = folder_list(store->staging);
+    int shelter = store->shelter >= 0 ? store->shelter : folder_open(store->fd, STORE_SHELTER);
 
-        for (size_t i = 0; i < names->len; i++)
-            unlinkat(store->staging, names->pdata[i], 0);
+    if (store->staging >= 0)
         close(store->staging);
-        store->staging = -1;
+    if (shelter >= 0) {
+        folder_remove(shelter, STORE_STAGING);
+        close(shelter);
     }
-    if (unlinkat(store->fd, STORE_STAGING, AT_REMOVEDIR) != 0)
-        unlinkat(store->fd, STORE_STAGING, 0);
+    store->shelter = store->staging = -1;
+    folder_remove(store->fd, STORE_SHELTER);
     unlinkat(store->fd, STORE_TEMPORARY, 0);
 }
 
 struct store *store_open(const char *path, const struct store_options *options,
                          struct failure *failure)
 {
-    struct store store = {.path = path, .fd = -1, .staging = -1, .group = options->group};
+    struct store store = {
+        .path = path, .fd = -1, .shelter = -1, .staging = -1, .group = options->group};
 
-    if (!open_locked(&store, options, failure) || !check_link(&store, failure)) {
+    if (!open_locked(&store, options, failure)) {
         if (store.fd >= 0)
             close(store.fd);
         return NULL;
     }
-    store_clear_staging(&store);
+    clear_staging(&store);
     store.versions = versions_list(store.fd);
-    return g_memdup2(&store, sizeof(store));
+
+    struct store *opened = g_memdup2(&store, sizeof(store));
+
+    if (!check_contents(opened, failure))
+        store_close(&opened);
+    return opened;
 }
 
 void store_close(struct store **store)
 {
     if (*store == NULL)
         return;
-    store_clear_staging(*store);
+    clear_staging(*store);
     /* Fails, as it should, unless the folder is empty. */
     if ((*store)->created)
         rmdir((*store)->path);
@@ -162,8 +187,7 @@ bool store_mark(struct store *store, const char *mark, const char *line, struct 
 {
     g_autofree char *text = g_strconcat(line, "\n", NULL);
 
-    if (!folder_write(store->fd, STORE_TEMPORARY, text) ||
-        !store_share(store, store->fd, STORE_TEMPORARY) ||
+    if (!store_write(store, store->fd, STORE_TEMPORARY, text) ||
         renameat(store->fd, STORE_TEMPORARY, store->fd, mark) != 0 || fsync(store->fd) != 0)
         return store_cannot_write(store->path, failure);
     return true;
@@ -174,4 +198,23 @@ bool store_unmark(struct store *store, const char *mark, struct failure *failure
     if (unlinkat(store->fd, mark, 0) != 0 && errno != ENOENT)
         return store_cannot_write(store->path, failure);
     return true;
+}
+
+static bool stands_beside(const char *path, const char *name, const char *neighbour)
+{
+    const char *slash = strrchr(path, '/');
+
+    if (slash == NULL || strcmp(slash + 1, name) != 0)
+        return false;
+
+    g_autofree char *other = g_strdup_printf("%.*s/%s", (int)(slash - path), path, neighbour);
+
+    return access(other, F_OK) == 0;
+}
+
+bool store_owns_text(const char *path)
+{
+    return stands_beside(path, VERSION_REPORT, file_name(FILE_MANIFEST)) ||
+           stands_beside(path, MARK_PINNED, MODEL_CURRENT) ||
+           stands_beside(path, MARK_REFUSED, MODEL_CURRENT);
 }

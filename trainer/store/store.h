@@ -8,13 +8,12 @@
 #include <sys/types.h>
 
 #include "model/failure.h"
+#include "trainer/store/marks.h"
 #include "trainer/store/versions.h"
 
-/* Marks: one-line files beside the versions. */
-#define STORE_PINNED "pinned"   /* a rollback stands, and training is to publish nothing */
-#define STORE_REFUSED "refused" /* why the last training published nothing */
-
-#define STORE_STAGING ".mailvane-staging"
+/* A new version is written in STORE_SHELTER/STORE_STAGING, where no path leads another user. */
+#define STORE_SHELTER ".mailvane-staging"
+#define STORE_STAGING "version"
 #define STORE_TEMPORARY ".mailvane-temporary"
 
 #define NO_GROUP ((gid_t)-1)
@@ -28,7 +27,8 @@ struct store_options {
 struct store {
     const char *path;
     int fd;
-    int staging; /* -1 when there is none */
+    int shelter; /* these two are -1 when there is none */
+    int staging;
     gid_t group;
     bool created;
     GArray *versions; /* struct version, as they were when it was opened */
@@ -46,7 +46,8 @@ bool store_stage(struct store *store, uid_t writer, struct failure *failure);
 
 /*
  * Verifies the staged files, makes them the live version and clears the marks. The report gains
- * "version" and "files", and is stored with them. Only the newest `keep` versions stay.
+ * "version", "replaced" and "files", and is stored with them. Only `keep` versions stay: the one
+ * that was live, and the newest.
  */
 bool store_publish(struct store *store, json_t *report, size_t keep, struct failure *failure);
 
@@ -56,9 +57,12 @@ bool store_roll_back(struct store *store, const struct version *version, struct 
 bool store_mark(struct store *store, const char *mark, const char *line, struct failure *failure);
 bool store_unmark(struct store *store, const char *mark, struct failure *failure);
 
+/* Whether a file is the report or a mark of some model folder. */
+bool store_owns_text(const char *path);
+
 /* For trainer/store/ alone. */
 bool store_cannot_write(const char *path, struct failure *failure);
 bool store_share(const struct store *store, int folder, const char *name);
-void store_clear_staging(struct store *store);
+bool store_write(const struct store *store, int folder, const char *name, const char *text);
 
 #endif

@@ -8,8 +8,6 @@
 #include "model/model.h"
 #include "trainer/store/folder.h"
 
-#define VERSION_PREFIX "version-"
-
 struct version version_numbered(unsigned number)
 {
     struct version version = {.number = number};

@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#define VERSION_PREFIX "version-"
 #define VERSION_REPORT "report.json"
 
 struct version {

@@ -3,13 +3,11 @@
 #include <errno.h>
 #include <grp.h>
 #include <pwd.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "config/path.h"
 #include "trainer/store/path_walk.h"
 #include "trainer/store/store.h"
-
-#define PACKAGED_USER "mailvane"
 
 enum {
     NOBODY_ID = 65534
@@ -23,11 +21,21 @@ static struct account account_from(const struct passwd *entry)
     return account;
 }
 
+bool account_find(const char *name, struct account *account_r)
+{
+    const struct passwd *entry = getpwnam(name);
+
+    if (entry != NULL)
+        *account_r = account_from(entry);
+    return entry != NULL;
+}
+
 struct account account_nobody(void)
 {
-    const struct passwd *entry = getpwnam("nobody");
+    struct account nobody = {NOBODY_ID, NOBODY_ID, ""};
 
-    return entry != NULL ? account_from(entry) : (struct account){NOBODY_ID, NOBODY_ID, ""};
+    account_find("nobody", &nobody);
+    return nobody;
 }
 
 static struct account account_of_file(const struct stat *status)
@@ -43,22 +51,31 @@ static struct account account_of_file(const struct stat *status)
 bool account_of_archive(const char *archive, const char *user, struct account *account_r,
                         struct failure *failure)
 {
-    const char *named = archive[0] == '/' ? NULL : strstr(archive, "=/");
     struct path_end end;
 
-    if (user != NULL) {
-        const struct passwd *entry = getpwnam(user);
-
-        if (entry == NULL)
-            return fail(failure, EX_NOUSER, "there is no user \"%s\" to read %s", user, archive);
-        *account_r = account_from(entry);
-        return true;
-    }
-    if (!path_walk(named != NULL ? named + 1 : archive, &end, failure))
+    if (user != NULL)
+        return account_find(user, account_r) ||
+               fail(failure, EX_NOUSER, "there is no user \"%s\" to read %s", user, archive);
+    if (!path_walk(path_of_archive(archive), &end, failure))
         return false;
     *account_r = account_of_file(&end.status);
     path_end_clear(&end);
     return true;
+}
+
+bool account_of_reader(const char *archive, const char *user, struct account *account_r,
+                       struct failure *failure)
+{
+    if (!account_of_archive(archive, user, account_r, failure))
+        return false;
+    if (account_r->uid == 0)
+        *account_r = account_nobody();
+    return true;
+}
+
+char *account_label(const struct account *account)
+{
+    return account->name[0] != '\0' ? g_strdup(account->name) : g_strdup_printf("%u", account->uid);
 }
 
 bool account_become(const struct account *account, struct failure *failure)
@@ -85,10 +102,10 @@ bool account_model_group(const struct config *config, gid_t *group_r, struct fai
         *group_r = entry->gr_gid;
     } else if (geteuid() == 0) {
         const char *user = config->milter.user;
-        const struct passwd *entry = getpwnam(user != NULL ? user : PACKAGED_USER);
+        struct account milter;
 
-        if (entry != NULL)
-            *group_r = entry->pw_gid;
+        if (account_find(user != NULL ? user : PACKAGED_USER, &milter))
+            *group_r = milter.gid;
     }
     return true;
 }

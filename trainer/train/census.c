@@ -30,11 +30,12 @@ void census_take(const struct corpus *corpus, const struct corpus_notes *notes, 
     }
     g_free(counts);
     json_object_update_new(
-        report, json_pack("{sI sI sI sI sI so so}", "messages", (json_int_t)corpus->example_count,
-                          "corrections", (json_int_t)notes->corrections, "unchecked",
-                          (json_int_t)notes->unchecked, "shared", (json_int_t)notes->shared,
-                          "undecodable", (json_int_t)notes->undecodable, "too_small", too_small,
-                          "categories", categories));
+        report,
+        json_pack("{sI sI sI sI sI sI so so}", "messages", (json_int_t)corpus->example_count,
+                  "corrections", (json_int_t)notes->corrections, "unchecked",
+                  (json_int_t)notes->unchecked, "shared", (json_int_t)notes->shared, "parted",
+                  (json_int_t)notes->parted, "undecodable", (json_int_t)notes->undecodable,
+                  "too_small", too_small, "categories", categories));
 }
 
 static void print_example(const char *source)

@@ -3,12 +3,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdint.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    ITEM_LIMIT = 16 << 20
+    ITEM_LIMIT = 16 << 20,
+    ITEM_TIME = G_USEC_PER_SEC / 10,
+    WAIT_STEP = G_USEC_PER_SEC,
+    ENDLESS_PATIENCE = 0,
 };
 
 static _Noreturn void run_job(child_job *job, void *context, FILE *parent)
@@ -22,10 +26,35 @@ static _Noreturn void run_job(child_job *job, void *context, FILE *parent)
     fwrite(&failure, sizeof(failure), 1, parent);
     if (result != NULL)
         json_dumpf(result, parent, JSON_COMPACT);
-    _exit(fclose(parent) == 0 ? EX_OK : EX_IOERR);
+    /* Only its exit closes the pipe, so a parent that has read to the end can wait for it. */
+    _exit(fflush(parent) == 0 ? EX_OK : EX_IOERR);
 }
 
-bool child_start(struct child *child_r, child_job *job, void *context, struct failure *failure)
+static bool patience_is_spent(const struct child *child)
+{
+    return child->full_patience != ENDLESS_PATIENCE && child->patience <= 0;
+}
+
+/* In steps, so that the time for which the parent itself is suspended counts as one at most. */
+static ssize_t read_patiently(void *cookie, char *buffer, size_t size)
+{
+    struct child *child = cookie;
+    struct pollfd watched = {.fd = child->fd, .events = POLLIN};
+
+    while (!patience_is_spent(child)) {
+        gint64 start = g_get_monotonic_time();
+        int ready = poll(&watched, 1, WAIT_STEP / 1000);
+        gint64 waited = g_get_monotonic_time() - start;
+
+        child->patience -= MIN(waited, WAIT_STEP);
+        if (ready > 0)
+            return read(child->fd, buffer, size);
+    }
+    return -1;
+}
+
+bool child_start(struct child *child_r, child_job *job, void *context, unsigned patience,
+                 struct failure *failure)
 {
     int ends[2];
 
@@ -37,14 +66,32 @@ bool child_start(struct child *child_r, child_job *job, void *context, struct fa
 
     if (pid == 0) {
         close(ends[0]);
+        /*
+         * A parent that has changed user may not signal it. But the kernel hangs up on a stopped
+         * process group when its parent exits.
+         */
+        if (patience != ENDLESS_PATIENCE)
+            setpgid(0, 0);
         run_job(job, context, fdopen(ends[1], "w"));
     }
     close(ends[1]);
-    *child_r = (struct child){.pid = pid, .pipe = pid < 0 ? NULL : fdopen(ends[0], "r")};
+    *child_r = (struct child){.pid = pid, .fd = ends[0]};
+    child_r->patience = child_r->full_patience = (gint64)patience * G_USEC_PER_SEC;
+    if (pid > 0)
+        child_r->pipe = fopencookie(child_r, "r", (cookie_io_functions_t){.read = read_patiently});
     if (child_r->pipe != NULL)
         return true;
     close(ends[0]);
     return fail(failure, EX_OSERR, "cannot start a process: %s", g_strerror(errno));
+}
+
+json_t *child_run(child_job *job, void *context, struct failure *failure)
+{
+    struct child child;
+
+    if (!child_start(&child, job, context, ENDLESS_PATIENCE, failure))
+        return NULL;
+    return child_finish(&child, failure);
 }
 
 void child_send(FILE *parent, GVariant *item)
@@ -71,15 +118,18 @@ GVariant *child_receive(struct child *child, const GVariantType *type)
         g_free(bytes);
         return NULL;
     }
+    child->patience = MIN(child->patience + ITEM_TIME, child->full_patience);
     return g_variant_ref_sink(g_variant_new_from_data(type, bytes, length, false, g_free, bytes));
 }
 
 static int reap(struct child *child)
 {
+    bool exiting = feof(child->pipe);
     int status = 0;
 
     fclose(g_steal_pointer(&child->pipe));
-    waitpid(child->pid, &status, 0);
+    close(child->fd);
+    waitpid(child->pid, &status, exiting ? 0 : WNOHANG);
     return status;
 }
 
@@ -96,6 +146,9 @@ json_t *child_finish(struct child *child, struct failure *failure)
         return result;
     if (ended && reported.status >= EX__BASE && reported.status <= EX__MAX)
         fail(failure, reported.status, "%.*s", (int)sizeof(reported.text) - 1, reported.text);
+    else if (patience_is_spent(child))
+        fail(failure, EX_TEMPFAIL, "gave up waiting for process %d, which is stopped or stuck",
+             (int)child->pid);
     else
         fail(failure, EX_SOFTWARE, "a training process ended early: %s",
              WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it gave no result");

@@ -7,9 +7,9 @@
 
 #include "trainer/corpus/builder.h"
 #include "trainer/fit/fit.h"
-#include "trainer/report/evaluation.h"
 #include "trainer/store/gate.h"
 #include "trainer/train/census.h"
+#include "trainer/train/estimate.h"
 #include "trainer/train/progress.h"
 
 enum {
@@ -85,33 +85,6 @@ static bool fit_in_staging(const struct learning *learning, struct corpus *corpu
                       learning->store->path, cause.text);
 }
 
-static json_t *judge(const struct learning *learning, const struct corpus *corpus,
-                     const struct fit_report *fitted)
-{
-    struct evaluation *evaluation =
-        evaluation_new((const char *const *)corpus->categories, corpus->category_count);
-
-    for (size_t i = 0; i < fitted->trial_count; i++) {
-        const struct trial *trial = &fitted->trials[i];
-        int truth = (int)corpus->examples[trial->example].category;
-
-        evaluation_add(evaluation,
-                       (struct outcome){truth, trial->best, trial->tagged, trial->confidence});
-    }
-    evaluation_finish(evaluation);
-    if (learning->print && evaluation->messages == 0) {
-        puts("\nThere is too little mail to hold any out, so the model's quality is unknown.");
-    } else if (learning->print) {
-        puts("\nOn held-out mail, judged by a model that had not seen it:");
-        evaluation_print_summary(evaluation, stdout);
-    }
-
-    json_t *figures = evaluation_json(evaluation);
-
-    evaluation_free(&evaluation);
-    return figures;
-}
-
 json_t *learn(const struct learning *learning, struct readers *readers, struct failure *failure)
 {
     json_t *report =
@@ -122,7 +95,7 @@ json_t *learn(const struct learning *learning, struct readers *readers, struct f
     if (corpus != NULL && gate_check_size(learning->live_report, report, failure) &&
         fit_in_staging(learning, corpus, &fitted, failure)) {
         json_object_set_new(report, "id", json_string(fitted.model_id));
-        json_object_set_new(report, "held_out", judge(learning, corpus, &fitted));
+        estimate_take(corpus, &fitted, learning->print, report);
         json_object_set_new(report, "choices", fitted.choices);
         g_free(fitted.trials);
     } else {

@@ -3,8 +3,14 @@
 #include <unistd.h>
 
 #include "model/tag/tag.h"
+#include "trainer/store/store.h"
 #include "trainer/train/account.h"
 #include "trainer/train/relay.h"
+
+enum {
+    /* A user can stop the process that reads their mail, and the other models are waiting. */
+    PATIENCE = 15 * 60
+};
 
 struct reader {
     const struct config *config;
@@ -18,15 +24,32 @@ struct readers {
     struct reader list[];
 };
 
-static bool read_here(const struct reader *reader, struct archive_request request,
+/* A model folder may lie in an archive, where any text passes for a message. */
+static bool pass_on_mail(void *context, const struct mail *mail, struct failure *failure)
+{
+    const struct archive_request *request = context;
+
+    if (!store_owns_text(mail->source))
+        return request->sink(request->sink_context, mail, failure);
+    for (size_t i = 0; i < mail->category_count; i++)
+        tally_drop(request->tally, mail->categories[i], "not mail", 1);
+    return true;
+}
+
+static bool read_here(const struct reader *reader, struct archive_request wanted,
                       struct failure *failure)
 {
     char header[TAG_NAME_SIZE];
+    const struct archive_request request = {
+        .text = &reader->config->text,
+        .categories = &reader->config->categories,
+        .category_header = header,
+        .sink = pass_on_mail,
+        .sink_context = &wanted,
+        .tally = wanted.tally,
+    };
 
     tag_name(&reader->config->headers, TAG_CATEGORY, header);
-    request.text = &reader->config->text;
-    request.categories = &reader->config->categories;
-    request.category_header = header;
     return archive_read_labelled((const char *const *)reader->archives->pdata, &request, failure);
 }
 
@@ -46,9 +69,9 @@ static json_t *read_as_owner(void *context, FILE *parent, struct failure *failur
         result = tally_json(request.tally);
     } else if (failure->status == EX_NOPERM) {
         struct failure cause = *failure;
+        g_autofree char *user = account_label(&reader->account);
 
-        fail(failure, EX_NOPERM, "%s (read as user %s, number %u)", cause.text,
-             reader->account.name[0] != '\0' ? reader->account.name : "?", reader->account.uid);
+        fail(failure, EX_NOPERM, "%s (read as user %s)", cause.text, user);
     }
     tally_free(&request.tally);
     return result;
@@ -80,13 +103,12 @@ struct readers *readers_new(const struct config *config, const struct model_entr
         const char *archive = entry->archives.items[i];
         struct account account = {0};
 
-        ok = !as_owners || account_of_archive(archive, entry->user, &account, failure);
-        if (as_owners && account.uid == 0)
-            account = account_nobody();
+        ok = !as_owners || account_of_reader(archive, entry->user, &account, failure);
         g_ptr_array_add(reader_for(readers, config, &account)->archives, (void *)archive);
     }
     for (size_t i = 0; ok && as_owners && i < readers->count; i++)
-        ok = child_start(&readers->list[i].child, read_as_owner, &readers->list[i], failure);
+        ok = child_start(&readers->list[i].child, read_as_owner, &readers->list[i], PATIENCE,
+                         failure);
     if (!ok)
         readers_free(&readers);
     return readers;

@@ -4,8 +4,10 @@
  */
 #include "trainer/train/retrain.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "trainer/command.h"
@@ -61,14 +63,12 @@ static json_t *read_and_learn(void *context, FILE *parent, struct failure *failu
 
 static json_t *make_version(struct run *run, struct store *store, struct failure *failure)
 {
-    struct child child;
-
     if (!choose_users(run, failure) ||
         !store_stage(store, run->as_owners ? run->learner.uid : geteuid(), failure))
         return NULL;
     if (!run->as_owners && run->retraining->occasion != OCCASION_ALL)
         return read_and_learn(run, NULL, failure);
-    return child_start(&child, read_and_learn, run, failure) ? child_finish(&child, failure) : NULL;
+    return child_run(read_and_learn, run, failure);
 }
 
 /* The tally names files, which are not for the eyes of all who may read the model. */
@@ -82,26 +82,45 @@ static bool publish(const struct config *config, struct store *store, json_t *re
            json_object_update(report, stored) == 0;
 }
 
-static void announce(const struct retraining *retraining, json_t *report)
+/* What the live version tags at the configured precision; NULL if there is none of either. */
+static json_t *live_coverage(const struct retraining *retraining)
 {
     const struct verdict_settings *verdict = &retraining->config->verdict;
-    struct failure failure;
-    struct model *model = NULL;
+    struct failure unused;
 
-    if (verdict->precision > 0)
-        model = model_open(retraining->entry->model, verdict->method, MODEL_MAPPED, &failure);
-    if (model != NULL) {
-        json_t *coverage = coverage_at(model, verdict->method, verdict->precision);
+    if (verdict->precision == 0)
+        return NULL;
 
-        if (!retraining->json) {
-            putchar('\n');
-            coverage_print(coverage);
-        }
+    struct model *model =
+        model_open(retraining->entry->model, verdict->method, MODEL_COPIED, &unused);
+    json_t *coverage =
+        model != NULL ? coverage_at(model, verdict->method, verdict->precision) : NULL;
+
+    model_free(&model);
+    return coverage;
+}
+
+static bool passes_gate(const struct run *run, const json_t *report, struct failure *failure)
+{
+    if (run->learning.live_report == NULL)
+        return true;
+
+    json_auto_t *coverage = live_coverage(run->retraining);
+
+    return gate_check_quality(run->learning.live_report, report, failure) &&
+           gate_check_precision(coverage, report, failure);
+}
+
+static void announce(const struct retraining *retraining, json_t *report)
+{
+    json_t *coverage = live_coverage(retraining);
+
+    if (coverage != NULL)
         json_object_set_new(report, "at_precision", coverage);
-        model_free(&model);
-    }
     if (retraining->json)
         return;
+    if (coverage != NULL)
+        coverage_print(coverage);
     printf("\nPublished version %" JSON_INTEGER_FORMAT " (model %s) in ",
            json_integer_value(json_object_get(report, "version")),
            json_string_value(json_object_get(report, "id")));
@@ -120,7 +139,7 @@ static bool train_and_publish(const struct retraining *retraining, struct store 
         .learning = {retraining->config, store, live_report, !retraining->json},
     };
     json_auto_t *report = make_version(&run, store, failure);
-    bool published = report != NULL && gate_check_quality(live_report, report, failure) &&
+    bool published = report != NULL && passes_gate(&run, report, failure) &&
                      publish(retraining->config, store, report, failure);
 
     if (published) {
@@ -130,7 +149,7 @@ static bool train_and_publish(const struct retraining *retraining, struct store 
         struct failure lesser;
 
         /* Nobody watches a timer, so any failure of its run should show in the metrics. */
-        store_mark(store, STORE_REFUSED, failure->text, &lesser);
+        store_mark(store, MARK_REFUSED, failure->text, &lesser);
     }
     json_object_update(outcome, report);
     return published;
@@ -150,7 +169,7 @@ bool retrain(const struct retraining *retraining, struct failure *failure)
     struct store *store = account_model_group(retraining->config, &options.group, failure)
                               ? store_open(path, &options, failure)
                               : NULL;
-    bool pinned = store != NULL && !retraining->force && folder_has(store->fd, STORE_PINNED);
+    bool pinned = store != NULL && !retraining->force && folder_has(store->fd, MARK_PINNED);
     json_auto_t *outcome = json_pack("{so}", "model", valid_string(path));
     bool published =
         store != NULL && !pinned && train_and_publish(retraining, store, outcome, failure);
@@ -166,4 +185,14 @@ bool retrain(const struct retraining *retraining, struct failure *failure)
     if (retraining->json)
         command_print_json(json_incref(outcome));
     return published || pinned;
+}
+
+bool retrain_has_yet_to_start(const struct config *config, const struct model_entry *entry)
+{
+    g_autofree char *link = g_build_filename(entry->model, MODEL_CURRENT, NULL);
+    bool from_template =
+        entry->recipients.count == 0 && g_strcmp0(entry->model, config->model) != 0;
+    struct stat status;
+
+    return from_template && lstat(link, &status) != 0 && errno == ENOENT;
 }

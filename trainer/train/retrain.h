@@ -21,4 +21,7 @@ struct retraining {
 /* Prints the outcome on stdout. Leaving a pinned model alone is success. */
 bool retrain(const struct retraining *retraining, struct failure *failure);
 
+/* A template finds every user, and most have sorted no mail into topics, and so have no model. */
+bool retrain_has_yet_to_start(const struct config *config, const struct model_entry *entry);
+
 #endif

@@ -47,6 +47,7 @@ static void the_newest_fifth_is_held_out_in_whole_threads(void **state)
     assert_true(find_example(mail, "a", "topic 5 3")->held_out);
     assert_false(find_example(mail, "a", "topic 6 0")->held_out);
     assert_false(find_example(mail, "a", "late reply")->held_out);
+    assert_int_equal(mail->notes.parted, 0);
 }
 
 static void shared_mail_and_threads_keep_to_one_side(void **state)
@@ -86,6 +87,7 @@ static void a_category_of_one_thread_is_split_but_never_emptied(void **state)
     assert_int_equal(count_held_out(mail, "of 1"), 0);
     assert_int_equal(count_held_out(mail, "of 2"), 0);
     assert_int_equal(count_held_out(mail, "of 3"), 1);
+    assert_int_equal(mail->notes.parted, count_held_out(mail, "notices") + 1);
 }
 
 static size_t count_held_out_like(const struct sorted_mail *mail, const char *stem)

@@ -1,0 +1,84 @@
+/* A job in another process cannot keep its parent waiting for ever. */
+#include "trainer/train/child.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <sys/wait.h>
+
+#include <cmocka.h>
+
+static json_t *send_and_stop(void *context G_GNUC_UNUSED, FILE *parent,
+                             struct failure *failure G_GNUC_UNUSED)
+{
+    child_send(parent, g_variant_new_int32(7));
+    fflush(parent);
+    raise(SIGSTOP);
+    return json_object();
+}
+
+static void start_until_stopped(struct child *child_r)
+{
+    struct failure failure;
+
+    assert_true(child_start(child_r, send_and_stop, NULL, 1, &failure));
+    assert_int_equal(waitpid(child_r->pid, NULL, WUNTRACED), child_r->pid);
+}
+
+static void end_stopped(const struct child *child)
+{
+    assert_int_equal(kill(child->pid, SIGKILL), 0);
+    assert_int_equal(waitpid(child->pid, NULL, 0), child->pid);
+}
+
+static void a_stopped_child_is_given_up(void **state G_GNUC_UNUSED)
+{
+    struct child child;
+    struct failure failure;
+
+    start_until_stopped(&child);
+
+    g_autoptr(GVariant) item = child_receive(&child, G_VARIANT_TYPE_INT32);
+
+    assert_int_equal(g_variant_get_int32(item), 7);
+    assert_null(child_receive(&child, G_VARIANT_TYPE_INT32));
+    assert_null(child_finish(&child, &failure));
+    assert_int_equal(failure.status, EX_TEMPFAIL);
+    end_stopped(&child);
+}
+
+static void a_stopped_child_can_be_abandoned(void **state G_GNUC_UNUSED)
+{
+    struct child child;
+
+    start_until_stopped(&child);
+    child_abandon(&child);
+    end_stopped(&child);
+}
+
+static json_t *die(void *context G_GNUC_UNUSED, FILE *parent G_GNUC_UNUSED,
+                   struct failure *failure G_GNUC_UNUSED)
+{
+    raise(SIGKILL);
+    return json_object();
+}
+
+static void a_killed_child_is_a_failure(void **state G_GNUC_UNUSED)
+{
+    struct failure failure;
+
+    assert_null(child_run(die, NULL, &failure));
+    assert_string_equal(failure.text, "a training process ended early: Killed");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stopped_child_is_given_up),
+        cmocka_unit_test(a_stopped_child_can_be_abandoned),
+        cmocka_unit_test(a_killed_child_is_a_failure),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
