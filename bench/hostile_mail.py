@@ -58,6 +58,7 @@ def parts(part: bytes, count: int = 999) -> bytes:
 NOISE = random.Random(1).randbytes(100000)
 MARKS = "\u0301\u0316".encode()
 FORWARDED = b"Content-Type: message/rfc822\n"
+SIGNED = b"Content-Type: application/pkcs7-mime; smime-type=signed-data\n"
 EMPTY_WORDS = b"=?gbk?q?=81?==?iso-2022-cn?q?=0F?==?x11-compound-text?q?=1B?="
 
 SHAPES = [
@@ -94,6 +95,12 @@ SHAPES = [
     Shape("attributes", "input", lambda: mail(HTML, b"<a " + shuffle(b"a ", b"b=c ", b"d='' "))),
     Shape("inline styles", "input",
           lambda: mail(HTML, b"<a style='" + shuffle(b";", b"max-width:0", b" ", b"font"))),
+    Shape("style sheets in every part", "input",
+          lambda: parts(HTML + b"\n<style>" + shuffle(b".a", b"{", b"}", b",", b" ", b";")[:9900])),
+    Shape("classes", "input", lambda: mail(HTML, b"<style>" + b".a{display:none}" * 200
+                                           + b"</style><a class='" + shuffle(b"a ", b"b ", b" "))),
+    Shape("signed data", "input",
+          lambda: mail(SIGNED + QUOTED, shuffle(b"0\0", b"\4\1a", b"1\x81a", b"\4\0"))),
     Shape("hidden words", "input", lambda: mail(HTML, b"<p hidden>" + shuffle(b"a", b" ", b"\n"))),
     Shape("hidden entities", "input",
           lambda: mail(HTML, b"<p hidden>" + shuffle(b"&nosuch;", b"&#150;", b"&#1", b"&"))),

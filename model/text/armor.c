@@ -74,6 +74,9 @@ static bool begin_block(struct armor *armor, const char *start, const char *end)
         armor->ciphertext = line.data == start && starts_with(line, "-----BEGIN PGP MESSAGE");
     } else if (line.data == start && begins_uuencode(line)) {
         armor->state = ARMOR_UUENCODE;
+    } else if (line.data == start &&
+               (starts_with(line, "=ybegin line=") || starts_with(line, "=ybegin part="))) {
+        armor->state = ARMOR_YENC;
     } else {
         return false;
     }
@@ -99,6 +102,10 @@ static bool continue_block(struct armor *armor, const char *start, const char *e
             return true;
         armor->state = ARMOR_NONE;
         return line.length == strlen("end") && starts_with(line, "end");
+    case ARMOR_YENC:
+        if (starts_with(line, "=yend "))
+            armor->state = ARMOR_NONE;
+        return true;
     case ARMOR_HEADERS:
     case ARMOR_DATA:
         break;

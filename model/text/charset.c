@@ -19,10 +19,21 @@ static const struct widening {
     const char *label;
     const char *name; /* NULL where the label says nothing about 8-bit bytes */
 } widenings[] = {
-    {"utf-8", utf8},          {"us-ascii", NULL},        {"iso-8859-1", latin},
-    {"windows-1252", latin},  {"gb2312", "gb18030"},     {"gbk", "gb18030"},
-    {"x-gbk", "gb18030"},     {"gb_2312-80", "gb18030"}, {"euc-kr", "windows-949"},
+    {"utf-8", utf8},
+    {"us-ascii", NULL},
+    {"iso-8859-1", latin},
+    {"windows-1252", latin},
+    {"gb2312", "gb18030"},
+    {"gbk", "gb18030"},
+    {"x-gbk", "gb18030"},
+    {"gb_2312-80", "gb18030"},
+    {"euc-kr", "windows-949"},
     {"cp949", "windows-949"},
+    {"big5", "big5-hkscs"},
+    {"iso-8859-9", "windows-1254"},
+    {"iso-2022-jp-ms", "iso-2022-jp"},
+    {"cp50220", "iso-2022-jp"},
+    {"cp50221", "iso-2022-jp"},
 };
 
 /* Unlike ucnv_open(), this accepts neither options nor paths. */
@@ -52,9 +63,14 @@ static const char *converter_name(const char *label)
     return name;
 }
 
+bool charset_is_declared(const char *label)
+{
+    return converter_name(label) != NULL;
+}
+
 bool charset_is_known(const char *label)
 {
-    return converter_name(label) != NULL || canonical_name(label) != NULL;
+    return charset_is_declared(label) || canonical_name(label) != NULL;
 }
 
 void charset_open(struct charset *charset, const char *label, struct reading *reading)

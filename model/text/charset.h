@@ -23,6 +23,9 @@ struct charset {
 /* Whether `label`, in any letter case, can serve as text_settings.charset. */
 bool charset_is_known(const char *label);
 
+/* Whether `label` is known and says how to read 8-bit bytes. */
+bool charset_is_declared(const char *label);
+
 /* An empty or unknown label means the configured charset. `charset` must not move until closed. */
 void charset_open(struct charset *charset, const char *label, struct reading *reading);
 

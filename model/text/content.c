@@ -38,6 +38,7 @@ static const struct media_type {
     {"message", "global", CONTENT_MESSAGE},
     {"message", "news", CONTENT_MESSAGE},
     {"application", "xhtml+xml", CONTENT_HTML},
+    {"application", "octet-stream", CONTENT_FILE},
     {"application", "pgp", CONTENT_PLAIN},
     {"application", "pgp-encrypted", CONTENT_ENCRYPTED},
     {"application", "pkcs7-mime", CONTENT_ENCRYPTED},
@@ -159,6 +160,23 @@ static enum content_kind take_media_type(const char **cursor)
     return CONTENT_OTHER;
 }
 
+static enum content_kind smime_kind(struct text_span type)
+{
+    if (span_is(type, "signed-data"))
+        return CONTENT_SIGNED;
+    return span_is(type, "certs-only") ? CONTENT_OTHER : CONTENT_ENCRYPTED;
+}
+
+/* Web mail often sends a forwarded message as any other file. */
+static bool names_a_message(const struct parameter *parameter)
+{
+    struct text_span name = parameter->value;
+    size_t ending = strlen(".eml");
+
+    return span_is(parameter->name, "name") && name.length > ending &&
+           span_is((struct text_span){name.data + name.length - ending, ending}, ".eml");
+}
+
 static void read_type(struct content *content, const char *value)
 {
     struct parameter parameter;
@@ -173,10 +191,10 @@ static void read_type(struct content *content, const char *value)
             content->flowed = span_is(parameter.value, "flowed");
         else if (span_is(parameter.name, "delsp"))
             content->delete_space = span_is(parameter.value, "yes");
-        else if (span_is(parameter.name, "smime-type") && content->kind == CONTENT_ENCRYPTED &&
-                 (span_is(parameter.value, "signed-data") ||
-                  span_is(parameter.value, "certs-only")))
-            content->kind = CONTENT_OTHER;
+        else if (content->kind == CONTENT_ENCRYPTED && span_is(parameter.name, "smime-type"))
+            content->kind = smime_kind(parameter.value);
+        else if (content->kind == CONTENT_FILE && names_a_message(&parameter))
+            content->kind = CONTENT_MESSAGE;
     }
     g_strchomp(content->boundary);
     if (content->boundary[0] == '\0' && content->kind >= CONTENT_MIXED &&

@@ -13,10 +13,12 @@ enum content_kind {
     CONTENT_PLAIN,
     CONTENT_HTML,
     CONTENT_MESSAGE,
+    CONTENT_SIGNED, /* a message within S/MIME's opaque signed form */
     CONTENT_MIXED,
     CONTENT_ALTERNATIVE,
     CONTENT_DIGEST,
     CONTENT_ENCRYPTED,
+    CONTENT_FILE,  /* of no stated type, and with a name that is no message's; gives no text */
     CONTENT_OTHER, /* gives no text */
 };
 

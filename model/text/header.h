@@ -52,8 +52,7 @@ enum header_line {
     HEADER_LINE_UNDECIDED, /* the bytes ran out too soon to tell */
 };
 
-/* Judges a line by its first bytes. For a field, fills in all but the two lengths that need its
- * end. */
+/* Judges a line by its first bytes. For a field, fills in all that does not need its end. */
 enum header_line header_line_kind(const char *line, const char *end, struct header_field *field_r);
 
 /* Whether a line begins like an mbox separator, quoted or not, and is no field. */

@@ -110,8 +110,7 @@ static bool count_line(struct header_stream *stream)
     return false;
 }
 
-/* Takes a whole line, or at least LINE_HEAD of it. Returns the start of what belongs to the body.
- */
+/* Takes a whole line, or at least LINE_HEAD of it. Returns where the body's share of it starts. */
 static const char *begin_line(struct header_stream *stream, const char *line, const char *end)
 {
     struct header_field field;

@@ -3,40 +3,16 @@
 #include <glib.h>
 
 #include "model/text/html_entity.h"
-#include "model/text/html_style.h"
 
 /* Each state's function takes at least one byte or changes the state, and returns where it got. */
 typedef const char *state_step(struct html *html, const char *at, const char *end);
-
-static bool is_space(char c)
-{
-    return (unsigned char)c <= ' ';
-}
-
-static char to_lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-}
 
 static const char *enter(struct html *html, enum html_state state, const char *at)
 {
     html->state = state;
     html->matched = 0;
-    html->token_length = 0;
+    html->token.length = 0;
     return at;
-}
-
-static void add_to_token(struct html *html, char c)
-{
-    if (html->token_length < sizeof(html->token) - 1)
-        html->token[html->token_length++] = c;
-}
-
-static const char *end_token(struct html *html)
-{
-    html->token[html->token_length] = '\0';
-    html->token_length = 0;
-    return html->token;
 }
 
 static bool is_hidden(const struct html *html)
@@ -83,7 +59,7 @@ static void add_space(struct html *html, char space)
 
 static bool is_word_byte(char c)
 {
-    return !is_space(c) && c != '<' && c != '&';
+    return !html_is_space(c) && c != '<' && c != '&';
 }
 
 static const char *step_text(struct html *html, const char *at, const char *end)
@@ -92,7 +68,7 @@ static const char *step_text(struct html *html, const char *at, const char *end)
 
     if (*at == '<' || *at == '&')
         return enter(html, *at == '<' ? HTML_TAG_OPEN : HTML_ENTITY, at + 1);
-    if (is_space(*at)) {
+    if (html_is_space(*at)) {
         add_space(html, *at);
         while (at < end && *at == ' ')
             at++;
@@ -110,26 +86,25 @@ static const char *step_text(struct html *html, const char *at, const char *end)
 /* Returns whether the ';' belonged to it. */
 static bool end_entity(struct html *html, bool closed)
 {
-    const char *name = end_token(html);
-    uint32_t code;
-    size_t used = html_entity_decode(html->reading, name, closed, &code);
-    char character[6];
+    const char *name = html_token_take(&html->token);
+    char text[ENTITY_TEXT_SIZE];
+    size_t used = html_entity_decode(html->reading, name, closed, text);
 
     if (used == 0)
         add_text(html, "&", 1);
-    else if (code <= ' ' || code == 0xa0)
+    else if (*text == ' ')
         add_space(html, ' ');
     else
-        add_text(html, character, (size_t)g_unichar_to_utf8(code, character));
+        add_text(html, text, strlen(text));
     add_text(html, name + used, strlen(name + used));
     return closed && used > 0 && name[used] == '\0';
 }
 
 static const char *step_entity(struct html *html, const char *at, const char *end)
 {
-    while (at < end && html->token_length < sizeof(html->token) - 1 &&
-           (g_ascii_isalnum(*at) || (*at == '#' && html->token_length == 0)))
-        add_to_token(html, *at++);
+    while (at < end && !html_token_is_full(&html->token) &&
+           (g_ascii_isalnum(*at) || (*at == '#' && html->token.length == 0)))
+        html_token_add(&html->token, *at++);
     return at < end ? enter(html, HTML_TEXT, at + end_entity(html, *at == ';')) : at;
 }
 
@@ -157,19 +132,18 @@ static const char *step_tag_open(struct html *html, const char *at, const char *
 
 static bool ends_name(char c)
 {
-    return is_space(c) || c == '>' || c == '/';
+    return html_is_space(c) || c == '>' || c == '/';
 }
 
 static const char *step_tag_name(struct html *html, const char *at, const char *end)
 {
     for (; at < end && !ends_name(*at); at++) {
         if (html->matched < sizeof(html->tag.name) - 1)
-            html->tag.name[html->matched++] = to_lower(*at);
+            html->tag.name[html->matched++] = html_lower(*at);
     }
     if (at == end)
         return at;
     html->tag_id = html_elements_meet(&html->elements, html->reading, &html->tag);
-    html->tag.look = html_elements_look(&html->elements);
     return enter(html, HTML_IN_TAG, at);
 }
 
@@ -183,37 +157,57 @@ static const char *step_in_tag(struct html *html, const char *at, const char *en
         return ends_name(*at) ? at + 1 : enter(html, HTML_ATTRIBUTE, at);
     }
     add_break(html, html_elements_apply(&html->elements, html->reading, tag, html->tag_id));
+    if (tag->closing || tag->self_closing || !html_element_is_opaque(html->tag_id))
+        return enter(html, HTML_TEXT, at + 1);
+    bool is_sheet = strcmp(tag->name, "style") == 0 && !tag->for_some_media;
+    return enter(html, is_sheet ? HTML_SHEET : HTML_OPAQUE, at + 1);
+}
 
-    bool opaque = !tag->closing && !tag->self_closing && html_element_is_opaque(html->tag_id);
-    return enter(html, opaque ? HTML_OPAQUE : HTML_TEXT, at + 1);
+static bool is_named(const char *name, const char *wanted)
+{
+    return *name == *wanted && strcmp(name, wanted) == 0;
+}
+
+static void meet_attribute(struct html_tag *tag, const char *name)
+{
+    if (is_named(name, "hidden"))
+        tag->own.on |= LOOK_GONE;
+    else if (is_named(name, "size"))
+        tag->own.off |= LOOK_TINY;
+    else if (is_named(name, "media"))
+        tag->for_some_media = true;
 }
 
 /* In an attribute's name, or in the blanks after it if `matched` is set. */
 static const char *step_attribute(struct html *html, const char *at, const char *end)
 {
     for (; at < end && html->matched == 0 && !ends_name(*at) && *at != '='; at++)
-        add_to_token(html, to_lower(*at));
-    for (; at < end && is_space(*at); at++)
+        html_token_add(&html->token, html_lower(*at));
+    for (; at < end && html_is_space(*at); at++)
         html->matched = 1;
     if (at == end)
         return at;
-    html->tag.look = html_style_attribute(html->tag.look, end_token(html));
+    meet_attribute(&html->tag, html_token_take(&html->token));
     return *at == '=' ? enter(html, HTML_BEFORE_VALUE, at + 1) : enter(html, HTML_IN_TAG, at);
 }
 
 static const char *step_before_value(struct html *html, const char *at, const char *end)
 {
     (void)end;
-    if (is_space(*at))
+    if (html_is_space(*at))
         return at + 1;
     html->quote = (char)(*at == '"' || *at == '\'' ? *at : '\0');
-    return enter(html, strcmp(html->token, "style") == 0 ? HTML_STYLE_VALUE : HTML_VALUE,
-                 at + (html->quote != '\0'));
+    at += html->quote != '\0';
+    if (is_named(html->token.text, "style"))
+        return enter(html, HTML_STYLE_VALUE, at);
+    if (html->sheet.count > 0 && is_named(html->token.text, "class"))
+        return enter(html, HTML_CLASS_VALUE, at);
+    return enter(html, HTML_VALUE, at);
 }
 
 static bool ends_value(const struct html *html, char c)
 {
-    return html->quote != '\0' ? c == html->quote : is_space(c) || c == '>';
+    return html->quote != '\0' ? c == html->quote : html_is_space(c) || c == '>';
 }
 
 static const char *find(const char *at, const char *end, char c)
@@ -235,13 +229,27 @@ static const char *step_value(struct html *html, const char *at, const char *end
 static const char *step_style_value(struct html *html, const char *at, const char *end)
 {
     for (; at < end && *at != ';' && !ends_value(html, *at); at++) {
-        if (!is_space(*at))
-            add_to_token(html, to_lower(*at));
+        if (!html_is_space(*at))
+            html_token_add(&html->token, html_lower(*at));
     }
     if (at == end)
         return at;
-    html->tag.look = html_style_declaration(html->tag.look, end_token(html));
+    html->tag.own = html_style_join(html->tag.own, html_style_of(html_token_take(&html->token)));
     return *at == ';' ? at + 1 : enter(html, HTML_VALUE, at);
+}
+
+static const char *step_class_value(struct html *html, const char *at, const char *end)
+{
+    struct html_tag *tag = &html->tag;
+
+    for (; at < end && !html_is_space(*at) && !ends_value(html, *at); at++)
+        html_token_add(&html->token, html_lower(*at));
+    if (at == end)
+        return at;
+    tag->by_class =
+        html_style_join(tag->by_class, html_sheet_find(&html->sheet, html->reading, tag->name,
+                                                       html_token_take(&html->token)));
+    return ends_value(html, *at) ? enter(html, HTML_VALUE, at) : at + 1;
 }
 
 static const char *step_markup(struct html *html, const char *at, const char *end)
@@ -282,12 +290,22 @@ static const char *step_opaque(struct html *html, const char *at, const char *en
 
     if (*wanted == '\0' && ends_name(*at))
         return enter(html, HTML_DECLARATION, at);
-    if (*wanted != '\0' && to_lower(*at) == *wanted) {
+    if (*wanted != '\0' && html_lower(*at) == *wanted) {
         html->matched++;
         return at + 1;
     }
     html->matched = 0;
     return find(at, end, '<');
+}
+
+static const char *step_sheet(struct html *html, const char *at, const char *end)
+{
+    const char *next = step_opaque(html, at, end);
+
+    html_sheet_feed(&html->sheet, html->reading, at, next);
+    if (html->state != HTML_SHEET)
+        html_sheet_end(&html->sheet);
+    return next;
 }
 
 void html_start(struct html *html, struct reading *reading)
@@ -296,6 +314,7 @@ void html_start(struct html *html, struct reading *reading)
     html->start = reading->text.length;
     html->gap = BREAK_NONE;
     html->elements.depth = 0;
+    html_sheet_start(&html->sheet);
     enter(html, HTML_TEXT, NULL);
 }
 
@@ -311,10 +330,12 @@ void html_feed(struct html *html, const char *bytes, size_t length)
         [HTML_BEFORE_VALUE] = step_before_value,
         [HTML_VALUE] = step_value,
         [HTML_STYLE_VALUE] = step_style_value,
+        [HTML_CLASS_VALUE] = step_class_value,
         [HTML_MARKUP] = step_markup,
         [HTML_COMMENT] = step_comment,
         [HTML_DECLARATION] = step_declaration,
         [HTML_OPAQUE] = step_opaque,
+        [HTML_SHEET] = step_sheet,
     };
     const char *end = bytes + length;
     size_t count = 0;

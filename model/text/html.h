@@ -6,6 +6,7 @@
 #define MODEL_TEXT_HTML_H
 
 #include "model/text/html_elements.h"
+#include "model/text/html_sheet.h"
 
 enum html_state {
     HTML_TEXT,
@@ -17,10 +18,12 @@ enum html_state {
     HTML_BEFORE_VALUE,
     HTML_VALUE,
     HTML_STYLE_VALUE,
+    HTML_CLASS_VALUE,
     HTML_MARKUP, /* after "<!" */
     HTML_COMMENT,
     HTML_DECLARATION, /* or anything else that is skipped up to '>' */
     HTML_OPAQUE,
+    HTML_SHEET,
 };
 
 struct html {
@@ -32,9 +35,9 @@ struct html {
     unsigned tag_id;
     char quote;     /* around the attribute's value, or NUL */
     size_t matched; /* of the sequence that would end the state */
-    char token[32]; /* the entity, attribute name or style declaration so far; cut to fit */
-    size_t token_length;
+    struct html_token token;
     struct html_elements elements;
+    struct html_sheet sheet;
 };
 
 void html_start(struct html *html, struct reading *reading);

@@ -147,10 +147,9 @@ unsigned html_elements_meet(struct html_elements *elements, struct reading *read
 static unsigned open_element(struct html_elements *elements, struct reading *reading,
                              const struct html_tag *tag, unsigned id)
 {
-    unsigned look = tag->look | element_of(id)->look;
+    unsigned look = html_style_apply(html_style_join(tag->by_class, tag->own),
+                                     html_elements_look(elements) | element_of(id)->look);
 
-    if ((look & LOOK_FLAT) && (look & LOOK_CLIPPED))
-        look |= LOOK_GONE;
     if (element_of(id)->flags != 0 || tag->self_closing)
         return look;
     if (elements->depth == HTML_DEPTH_LIMIT) {
@@ -158,7 +157,7 @@ static unsigned open_element(struct html_elements *elements, struct reading *rea
         return look;
     }
     elements->ids[elements->depth] = (uint8_t)id;
-    elements->looks[elements->depth++] = (uint8_t)(look & ~(unsigned)(LOOK_FLAT | LOOK_CLIPPED));
+    elements->looks[elements->depth++] = (uint8_t)look;
     return look;
 }
 

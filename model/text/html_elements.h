@@ -2,6 +2,7 @@
 #ifndef MODEL_TEXT_HTML_ELEMENTS_H
 #define MODEL_TEXT_HTML_ELEMENTS_H
 
+#include "model/text/html_style.h"
 #include "model/text/reading.h"
 
 /* Of two breaks in a row, the stronger stands. */
@@ -12,21 +13,13 @@ enum html_break {
     BREAK_PARAGRAPH,
 };
 
-enum html_look {
-    LOOK_GONE = 1 << 0,      /* display: none, and its like; no descendant can undo it */
-    LOOK_INVISIBLE = 1 << 1, /* visibility: hidden */
-    LOOK_TINY = 1 << 2,      /* font-size: 0 */
-    LOOK_FLAT = 1 << 3,      /* no height or no width; not inherited */
-    LOOK_CLIPPED = 1 << 4,   /* overflow: hidden; not inherited */
-    LOOK_PREFORMATTED = 1 << 5,
-    LOOK_HIDDEN = LOOK_GONE | LOOK_INVISIBLE | LOOK_TINY,
-};
-
 struct html_tag {
     char name[16]; /* in lower case, cut to fit, padded with NULs */
     bool closing;
     bool self_closing;
-    unsigned look; /* the parent's, as changed by the attributes so far */
+    bool for_some_media; /* it has a media attribute */
+    struct html_style by_class;
+    struct html_style own;
 };
 
 /* Starts with a depth of zero. */

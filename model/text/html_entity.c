@@ -8,7 +8,6 @@
 
 enum {
     NAME_MIN = 2,
-    NAME_MAX_CLOSED = 8,
     NAME_MAX_OPEN = 6, /* only Latin-1's names may go without a semicolon */
     LATIN1_MAX = 0xff,
 };
@@ -47,33 +46,42 @@ static size_t decode_number(struct reading *reading, const char *name, uint32_t 
     return (size_t)(end - name);
 }
 
-static uint32_t look_up(struct reading *reading, const char *name, size_t length)
+static uint32_t look_up(struct reading *reading, const char *name)
 {
-    char copy[NAME_MAX_CLOSED + 1] = {0};
-
-    memcpy(copy, name, length);
-
     /* libxml2 searches its table in order of code, so only the common names are cheap. */
-    const htmlEntityDesc *entity = htmlEntityLookup((const xmlChar *)copy);
+    const htmlEntityDesc *entity = htmlEntityLookup((const xmlChar *)name);
+
     reading_spend(reading, entity != NULL && entity->value <= 0xa0 ? COST_TAG : COST_ENTITY_NAME);
     return entity != NULL ? entity->value : 0;
 }
 
-size_t html_entity_decode(struct reading *reading, const char *name, bool closed, uint32_t *code_r)
+/* Without a semicolon, the name may run on into the text. */
+static size_t decode_open_name(struct reading *reading, const char *name, uint32_t *code_r)
 {
-    size_t length = strlen(name);
+    char start[NAME_MAX_OPEN + 1];
 
-    if (*name == '#')
-        return decode_number(reading, name, code_r);
-    if (closed && length <= NAME_MAX_CLOSED) {
-        *code_r = look_up(reading, name, length);
-        if (*code_r != 0)
-            return length;
-    }
-    for (length = MIN(length, NAME_MAX_OPEN); length >= NAME_MIN; length--) {
-        *code_r = look_up(reading, name, length);
+    g_strlcpy(start, name, sizeof(start));
+    for (size_t length = strlen(start); length >= NAME_MIN; start[--length] = '\0') {
+        *code_r = look_up(reading, start);
         if (*code_r != 0 && *code_r <= LATIN1_MAX)
             return length;
     }
     return 0;
+}
+
+size_t html_entity_decode(struct reading *reading, const char *name, bool closed,
+                          char text_r[ENTITY_TEXT_SIZE])
+{
+    size_t used = strlen(name);
+    uint32_t code = 0;
+
+    if (*name == '#')
+        used = decode_number(reading, name, &code);
+    else if (!closed || used < NAME_MIN)
+        used = decode_open_name(reading, name, &code);
+    else if ((code = look_up(reading, name)) == 0 && html_name_decode(name, text_r))
+        return used;
+    /* A name that is still unknown is some symbol's, and no word. */
+    text_r[g_unichar_to_utf8(code <= ' ' || code == 0xa0 ? ' ' : code, text_r)] = '\0';
+    return used;
 }

@@ -1,15 +1,8 @@
 #include "model/text/html_style.h"
 
 #include <glib.h>
-
-#include "model/text/html_elements.h"
-
-unsigned html_style_attribute(unsigned look, const char *name)
-{
-    if (name[0] == 'h' && strcmp(name, "hidden") == 0)
-        return look | LOOK_GONE;
-    return look;
-}
+#include <stdbool.h>
+#include <string.h>
 
 /* Returns the value if the declaration starts with `property`, or else NULL. */
 static const char *value_of(const char *declaration, const char *property)
@@ -26,27 +19,39 @@ static bool is_zero(const char *value)
     return zeros > 0 && !g_ascii_isdigit(value[zeros]);
 }
 
-unsigned html_style_declaration(unsigned look, const char *declaration)
+static struct html_style turn(enum html_look look, bool on)
 {
-    const char *size = value_of(declaration, "font-size:");
-    const char *visibility = value_of(declaration, "visibility:");
+    return on ? (struct html_style){.on = look} : (struct html_style){.off = look};
+}
+
+struct html_style html_style_of(const char *declaration)
+{
+    const char *value;
 
     /* Layouts set a size of zero on a container, and a real one on the text inside it. */
-    if (size != NULL)
-        return is_zero(size) || value_of(size, "1px") != NULL ? look | LOOK_TINY
-                                                              : look & ~LOOK_TINY;
-    if (value_of(declaration, "font:") != NULL)
-        return is_zero(value_of(declaration, "font:")) ? look | LOOK_TINY : look & ~LOOK_TINY;
-    if (visibility != NULL)
-        return value_of(visibility, "hidden") != NULL ? look | LOOK_INVISIBLE
-                                                      : look & ~LOOK_INVISIBLE;
-    if (value_of(declaration, "display:none") != NULL || is_zero(value_of(declaration, "opacity:")))
-        return look | LOOK_GONE;
+    if ((value = value_of(declaration, "font-size:")) != NULL ||
+        (value = value_of(declaration, "font:")) != NULL)
+        return turn(LOOK_TINY, is_zero(value) || value_of(value, "1px") != NULL);
+    if ((value = value_of(declaration, "visibility:")) != NULL)
+        return turn(LOOK_INVISIBLE, value_of(value, "hidden") != NULL);
+    if ((value = value_of(declaration, "display:")) != NULL)
+        return turn(LOOK_UNDISPLAYED, value_of(value, "none") != NULL);
+    if (is_zero(value_of(declaration, "opacity:")))
+        return turn(LOOK_GONE, true);
     if (value_of(declaration, "overflow:hidden") != NULL)
-        return look | LOOK_CLIPPED;
+        return turn(LOOK_CLIPPED, true);
     if (is_zero(value_of(declaration, "height:")) || is_zero(value_of(declaration, "width:")) ||
         is_zero(value_of(declaration, "max-height:")) ||
         is_zero(value_of(declaration, "max-width:")))
-        return look | LOOK_FLAT;
-    return look;
+        return turn(LOOK_FLAT, true);
+    return (struct html_style){0};
+}
+
+unsigned html_style_apply(struct html_style style, unsigned outer)
+{
+    unsigned look = (outer & ~(unsigned)style.off) | style.on;
+
+    if ((look & LOOK_UNDISPLAYED) || ((look & LOOK_FLAT) && (look & LOOK_CLIPPED)))
+        look |= LOOK_GONE;
+    return look & LOOK_INHERITED;
 }

@@ -57,10 +57,14 @@ static void begin_decoding(struct mime *mime, enum mime_state state)
         text_part_start(&mime->text, mime->reading, &mime->content);
 }
 
-static void begin_forwarded(struct mime *mime)
+static void begin_inner(struct mime *mime)
 {
+    bool is_signed = mime->content.kind == CONTENT_SIGNED;
+
     if (mime->content.encoding == TRANSFER_NONE) {
-        begin_headers(mime, CONTENT_PLAIN, mime->depth + 1, true);
+        /* Binary signed data would not survive the changes that are made to line ends. */
+        if (!is_signed)
+            begin_headers(mime, CONTENT_PLAIN, mime->depth + 1, true);
         return;
     }
     mime->inner = calloc(1, sizeof(*mime->inner));
@@ -69,8 +73,11 @@ static void begin_forwarded(struct mime *mime)
         return;
     }
     mime->inner->reading = mime->reading;
+    mime->inner->stand_in = mime->stand_in;
     mime->inner->line_start = true;
     begin_headers(mime->inner, CONTENT_PLAIN, mime->depth + 1, true);
+    mime->inner->wants_subject = !is_signed;
+    mime->signed_data = (struct signed_data){0};
     begin_decoding(mime, MIME_ENCODED_MESSAGE);
 }
 
@@ -79,17 +86,18 @@ static void begin_body(struct mime *mime)
     enum content_kind kind = mime->content.kind;
 
     mime->state = MIME_SKIPPING;
-    if (kind == CONTENT_OTHER)
+    if (kind == CONTENT_FILE || kind == CONTENT_OTHER)
         return;
     if (kind == CONTENT_ENCRYPTED) {
         reading_meet_ciphertext(mime->reading, mime->reading->text.length);
     } else if (kind == CONTENT_PLAIN || kind == CONTENT_HTML) {
-        if (!mime->content.attachment || mime->is_message)
+        if (!mime->content.attachment || mime->is_message ||
+            stand_in_begin(mime->stand_in, mime->reading))
             begin_decoding(mime, MIME_TEXT);
     } else if (mime->depth == MIME_DEPTH_LIMIT) {
         mime->reading->notes |= NOTE_DEPTH_LIMIT;
-    } else if (kind == CONTENT_MESSAGE) {
-        begin_forwarded(mime);
+    } else if (kind == CONTENT_MESSAGE || kind == CONTENT_SIGNED) {
+        begin_inner(mime);
     } else {
         multiparts_open(&mime->multiparts, mime->reading, &mime->content, mime->depth);
         begin_decoding(mime, MIME_TEXT);
@@ -107,6 +115,10 @@ static void decode_block(struct mime *mime, bool last)
     if (mime->transfer.encoding != TRANSFER_NONE) {
         reading_spend(mime->reading, length * COST_ENCODED_BYTE);
         length = transfer_step(&mime->transfer, bytes, length, last, decoded);
+        if (mime->content.kind == CONTENT_SIGNED) {
+            reading_spend(mime->reading, length * COST_BYTE);
+            length = signed_data_unwrap(&mime->signed_data, decoded, length);
+        }
         bytes = decoded;
     }
     if (mime->state == MIME_TEXT)
@@ -116,6 +128,7 @@ static void decode_block(struct mime *mime, bool last)
 }
 
 static void feed_part(struct mime *mime, const char *bytes, const char *end);
+static void end_part(struct mime *mime);
 
 static void end_headers(struct mime *mime)
 {
@@ -139,6 +152,8 @@ static void feed_part(struct mime *mime, const char *bytes, const char *end)
                 end_headers(mime);
         } else if (block_fill(&mime->block, &bytes, end)) {
             decode_block(mime, false);
+            if (mime->state == MIME_TEXT && stand_in_is_full(mime->stand_in, mime->reading))
+                end_part(mime);
         }
     }
 }
@@ -161,6 +176,8 @@ static void end_part(struct mime *mime)
     } else if (mime->state != MIME_SKIPPING) {
         decode_block(mime, true);
     }
+    if (mime->state == MIME_TEXT)
+        stand_in_put_aside(mime->stand_in, mime->reading);
     if (mime->inner != NULL)
         mime_finish(mime->inner);
     free_inner(mime);
@@ -232,8 +249,10 @@ static const char *feed_up_to_dashes(struct mime *mime, const char *at, const ch
     return stop;
 }
 
-void mime_start(struct mime *mime, struct reading *reading, const struct content *content)
+void mime_start(struct mime *mime, struct reading *reading, struct stand_in *stand_in,
+                const struct content *content)
 {
+    mime->stand_in = stand_in;
     mime->reading = reading;
     mime->line_start = true;
     mime->depth = 0;

@@ -5,6 +5,8 @@
 #include "model/text/block.h"
 #include "model/text/header_stream.h"
 #include "model/text/multipart.h"
+#include "model/text/signed_data.h"
+#include "model/text/stand_in.h"
 #include "model/text/text_part.h"
 
 enum mime_state {
@@ -17,6 +19,7 @@ enum mime_state {
 /* All zeros before its first start. */
 struct mime {
     struct reading *reading;
+    struct stand_in *stand_in;
     struct multiparts multiparts;
     bool line_start;
     char dashes[DELIMITER_SIZE]; /* the start of a line that may be a delimiter */
@@ -31,13 +34,15 @@ struct mime {
     struct header_stream headers;
     struct content content;
     struct transfer transfer;
+    struct signed_data signed_data;
     struct text_part text;
-    struct mime *inner; /* walks a forwarded message that has a transfer encoding */
+    struct mime *inner; /* walks a signed message, or a forwarded one that is encoded */
     struct block block;
 };
 
 /* Begins at the body of a message whose headers gave `content`. */
-void mime_start(struct mime *mime, struct reading *reading, const struct content *content);
+void mime_start(struct mime *mime, struct reading *reading, struct stand_in *stand_in,
+                const struct content *content);
 void mime_feed(struct mime *mime, const char *bytes, const char *end);
 void mime_finish(struct mime *mime);
 

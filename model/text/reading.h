@@ -12,6 +12,8 @@ enum {
     HEADER_VALUE_LIMIT = 32 * 1024,
     HEADER_LINE_LIMIT = 10000, /* in one header block */
     HTML_DEPTH_LIMIT = 512,
+    SHEET_BYTE_LIMIT = 64 * 1024, /* of one part's style sheets, in which rules are looked for */
+    SHEET_RULE_LIMIT = 128,
     INPUT_LIMIT_RATIO = 128, /* work allowed per byte of the text limit, or of its default */
 };
 

@@ -41,8 +41,7 @@ static const char *tag_end(const char *at, const char *end)
     return NULL;
 }
 
-/* Returns the end of a reply or forward prefix in any language, a short word and a colon, or NULL.
- */
+/* Returns the end of a prefix such as "Re:" in any language (a short word and a colon), or NULL. */
 static const char *prefix_end(const char *at, const char *end)
 {
     const char *stop = at + MIN(end - at, PREFIX_LIMIT);

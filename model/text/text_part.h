@@ -10,7 +10,8 @@ struct text_part {
     struct reading *reading;
     struct charset charset;
     bool is_html;
-    struct buffer source; /* one block of HTML as UTF-8 */
+    bool may_declare_charset; /* the headers gave none, and the first block has not come */
+    struct buffer source;     /* one block of HTML as UTF-8 */
     struct html html;
     struct lines lines;
 };

@@ -24,7 +24,22 @@ static char *end_base64_run(struct transfer *transfer, char *out)
     return out;
 }
 
-static char *decode_base64(struct transfer *transfer, const char *at, const char *end, char *out)
+/* A list's plain footer would decode to noise. It begins with a rule, and base64 has none. */
+static const char *find_footer(const char *start, const char *end, bool line_start)
+{
+    size_t length = (size_t)(end - start);
+
+    if (memchr(start, '-', length) == NULL && memchr(start, '_', length) == NULL)
+        return end;
+    for (const char *at = start; at < end; line_start = *at++ == '\n') {
+        if (line_start && (*at == '-' || *at == '_'))
+            return at;
+    }
+    return end;
+}
+
+static char *decode_base64_runs(struct transfer *transfer, const char *at, const char *end,
+                                char *out)
 {
     while (at < end && transfer->place != TRANSFER_ENDED) {
         if (transfer->place == TRANSFER_IN_DATA) {
@@ -38,11 +53,24 @@ static char *decode_base64(struct transfer *transfer, const char *at, const char
         } else if (*at == '=' || g_ascii_isspace(*at)) {
             at++;
         } else {
-            /* A second run is read, but a list's plain footer would decode to noise. */
+            /* A second run is read, but nothing else that follows the padding. */
             bool more = g_ascii_isalnum(*at) || *at == '+' || *at == '/';
             transfer->place = more ? TRANSFER_IN_DATA : TRANSFER_ENDED;
         }
     }
+    return out;
+}
+
+static char *decode_base64(struct transfer *transfer, const char *at, const char *end, char *out)
+{
+    const char *footer = find_footer(at, end, transfer->line_start);
+
+    out = decode_base64_runs(transfer, at, footer, out);
+    if (footer < end) {
+        out = end_base64_run(transfer, out);
+        transfer->place = TRANSFER_ENDED;
+    }
+    transfer->line_start = at < end && end[-1] == '\n';
     return out;
 }
 

@@ -25,6 +25,7 @@ struct transfer {
         TRANSFER_AFTER_BLANKS,
         TRANSFER_ENDED,
     } place;
+    bool line_start; /* base64: the last step ended with an LF */
     int state;
     uint32_t saved;
 };

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 import pytest
 
@@ -42,19 +43,20 @@ def differing(paths, read, folder):
     return {f"{path.parent.name}/{path.name.split('.')[0]}" for path, a, b in pairs if a != b}
 
 
-def stalwart_body(reference, message, number=0):
+def stalwart_body(reference, message, attached, number=0):
     """The text of a part in the samples' expected output."""
     part = message["parts"][number]
     headers = {str(header["name"]): header["value"] for header in reversed(part["headers"])}
     subtype = content_field(headers, "content_type").get("c_subtype")
     ((kind, value),) = part["body"].items()
     if kind == "Multipart":
-        texts = [stalwart_body(reference, message, child) for child in value]
+        texts = [stalwart_body(reference, message, attached, child) for child in value]
         return reference.best_alternative(texts) if subtype == "alternative" else "\n".join(texts)
     if kind == "Message":
-        return f"{stalwart_subject(value)}\n\n{stalwart_body(reference, value)}"
-    attached = content_field(headers, "content_disposition").get("c_type") == "attachment"
-    if kind not in ("Text", "Html") or subtype in reference.NOT_PROSE or (attached and number > 0):
+        return f"{stalwart_subject(value)}\n\n{stalwart_body(reference, value, attached)}"
+    disposition = content_field(headers, "content_disposition").get("c_type")
+    skipped = disposition == "attachment" and number > 0 and not attached
+    if kind not in ("Text", "Html") or subtype in reference.NOT_PROSE or skipped:
         return ""
     return reference.html_text(value) if subtype in ("html", "enriched") else value
 
@@ -72,7 +74,8 @@ def stalwart_subject(message):
 def test_samples_give_their_expected_output(corpora, reference, tmp_path):
     def expected(path):
         message = json.loads(path.with_suffix(".json").read_text())
-        return stalwart_subject(message), stalwart_body(reference, message)
+        body = reference.body_or_attachments(partial(stalwart_body, reference, message))
+        return stalwart_subject(message), body
 
     paths = sorted(corpora.glob("mime-samples/stalwart/*/*.eml"))
     assert differing(paths, expected, tmp_path) == {

@@ -6,6 +6,7 @@ It parses nothing itself. It only applies the choices that docs/reading-mail.md 
 import codecs
 import email.policy
 import re
+from functools import partial
 
 from gumbo import gumboc
 
@@ -70,17 +71,23 @@ def without_tags(subject):
     return re.sub(r"(?i)^((?:\w+: *)*)(?:\[(?!fwd:)[^]]*\] *)+", r"\1", subject)
 
 
-def body_text(part, is_message=True):
+def body_or_attachments(text_of):
+    """`text_of(attached)` gives a body's text, with or without its text attachments."""
+    text = text_of(False)
+    return text if letter_count(text) else text_of(True)
+
+
+def body_text(part, attached, is_message=True):
     kind, subtype = part.get_content_maintype(), part.get_content_subtype()
     if part.get_content_type() == "message/rfc822":
         inner = part.get_payload(0)
-        return f"{without_tags(subject_of(inner))}\n\n{body_text(inner)}"
+        return f"{without_tags(subject_of(inner))}\n\n{body_text(inner, attached)}"
     if kind == "multipart" and part.is_multipart():
-        texts = [body_text(child, False) for child in part.get_payload()]
+        texts = [body_text(child, attached, False) for child in part.get_payload()]
         return best_alternative(texts) if subtype == "alternative" else "\n".join(texts)
     if kind not in ("text", "multipart") or subtype in NOT_PROSE:
         return ""
-    if part.get_content_disposition() == "attachment" and not is_message:
+    if part.get_content_disposition() == "attachment" and not (is_message or attached):
         return ""
     text = decode(part.get_payload(decode=True), part.get_content_charset())
     if subtype in ("html", "enriched"):
@@ -93,4 +100,4 @@ def body_text(part, is_message=True):
 def read(path):
     """The subject and the body of a message."""
     message = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
-    return subject_of(message), body_text(message)
+    return subject_of(message), body_or_attachments(partial(body_text, message))

@@ -9,6 +9,10 @@
 #define HTML PART("text/html")
 #define SENTENCE "Here is a sentence that has more than fifty letters in it all told. "
 #define ESSAY SENTENCE SENTENCE SENTENCE SENTENCE SENTENCE
+#define ATTACHED(type) "--b\nContent-Type: " type "\nContent-Disposition: attachment\n\n"
+#define SIGNED                                                       \
+    "Content-Type: application/pkcs7-mime; smime-type=signed-data\n" \
+    "Content-Transfer-Encoding: base64\n\n"
 #define ARMOR(label) \
     "-----BEGIN PGP " label "-----\nVersion: 2\n\nhQEM/A+b\n=AbCd\n-----END PGP " label "-----\n"
 
@@ -57,11 +61,23 @@ static const struct form forms[] = {
          MIXED PART("application/pdf") "%PDF words\n"
          "--b\nContent-Disposition: Attachment; filename=a.log\n\nlog lines\n"
          PART("text/calendar") "BEGIN:VEVENT\n" PLAIN "after\n", "after"),
+    FORM("a text attachment with no body",
+         MIXED PLAIN " \n" ATTACHED("text/html") "<p>words\n" ATTACHED("text/plain") "more\n",
+         "words"),
+    FORM("a text attachment beside a body",
+         MIXED ATTACHED("text/plain") "log \xff\n" PLAIN "words\n" ATTACHED("text/plain") "more\n",
+         "words"),
+    FORM("a forwarded message sent as a file",
+         MIXED PLAIN "see\n" ATTACHED("application/octet-stream; name=\"Re- a.EML\"")
+         "Subject: one\n\ntwo\n" PART("application/octet-stream; name=a.eml.zip") "PK\n",
+         "see one two"),
     FORM("a message that calls itself an attachment",
          "Content-Disposition: attachment\n\nwords\n", "words"),
     FORM("a uuencoded file",
          "To: a\n\nbegin with this\nbegin 644 a.bin\n#86)C\n`\nend\nafter\n",
          "begin with this after"),
+    FORM("a yEnc file",
+         "To: a\n\n=ybegin line=128 size=5 name=a.bin\nxy zw\n=yend size=5\nafter\n", "after"),
     FORM("a detached signature",
          MULTIPART("signed", "b") PLAIN "words\n" PART("application/pkcs7-signature") "MIAG\n",
          "words"),
@@ -83,8 +99,16 @@ static const struct form forms[] = {
          MIXED PLAIN ESSAY "\n" ARMOR("MESSAGE") PART("application/pkcs7-mime") "MIAG\n", ESSAY),
     FORM("ciphertext before a footer",
          MIXED PART("application/pkcs7-mime") "MIAG\n" PLAIN ESSAY, ESSAY, .notes = NOTE_ENCRYPTED),
-    FORM("opaque S/MIME signing",
-         "Content-Type: application/pkcs7-mime; smime-type=signed-data\n\nMIAG\n", ""),
+    FORM("opaque S/MIME signing in DER",
+         SIGNED "MIHwBgkqhkiG9w0BBwKggeIwgd8CAQExDTALBglghkgBZQMEAgEwOwYJKoZIhvcN\n"
+         "AQcBoC4ELENvbnRlbnQtVHlwZTogdGV4dC9odG1sDQoNCjxwPnNpZ25lZCB3b3Jk\n"
+         "cw0KMYGNMIGKAgEBMCQwDDEKMAgGA1UEAwwBYQIUREH+eIW4QczIhcDfGMDErkj3\n", "signed words"),
+    FORM("opaque S/MIME signing in pieces, as Outlook streams it",
+         SIGNED "MIAGCSqGSIb3DQEHAqCAMIACAQExDTALBglghkgBZQMEAgEwgAYJKoZIhvcNAQcB\n"
+         "oIAkgAQFDQpzaWcEAASBCW5lZCB3b3JkcwAAAAAAAKCAMAcEBQ0Ka2V5\n", "signed words"),
+    FORM("signed data without content",
+         SIGNED "MIAGCSqGSIb3DQEHAqCAMIACAQExDTALBglghkgBZQMEAgEwgAYJKoZIhvcNAQcB\n"
+         "AACggDAHBAUNCmtleQ==\n", ""),
 };
 /* clang-format on */
 

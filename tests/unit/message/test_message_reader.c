@@ -127,6 +127,19 @@ static void test_text_after_bulk(void **state)
     assert_int_equal(check_body(repeated(HTML "<style>", line, 2000, "</style>z"), 0, "z\n"), 2);
 }
 
+static void test_text_attachment_keeps_to_its_share(void **state)
+{
+    static const char text[] = MIXED "--b\nContent-Disposition: attachment\n\n";
+    static const char html[] = MIXED "--b\nContent-Disposition: attachment\n" HTML "a";
+
+    (void)state;
+    assert_int_equal(check_body(repeated(text, "log\n", 50000, "--b\n\nz"), 0, "z\n"), 2);
+    assert_int_equal(check_body(repeated(text, "log\n", 50000, ""), NOTE_TEXT_LIMIT, "log\n"),
+                     65536);
+    assert_int_equal(check_body(repeated(html, "<i></i>", 200000, "\n--b\n\nz"), 0, "z\n"), 2);
+    check_body(repeated(html, "<i></i>", 200000, ""), NOTE_INPUT_LIMIT, "a\n");
+}
+
 static void test_settings(void **state)
 {
     struct text_settings settings = {
@@ -216,6 +229,7 @@ int main(void)
         cmocka_unit_test(test_part_limit),
         cmocka_unit_test(test_input_limit),
         cmocka_unit_test(test_text_after_bulk),
+        cmocka_unit_test(test_text_attachment_keeps_to_its_share),
         cmocka_unit_test(test_settings),
         cmocka_unit_test(test_charset_labels),
         cmocka_unit_test(test_reset_in_the_middle),
