@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "config/mail_settings.h"
 #include "model/verdict.h"
 
 static const char *name_problem(const char *name)
@@ -45,18 +46,8 @@ static bool check_category(const char *text, struct failure *failure)
            fail(failure, EX_CONFIG, "expected a category's name, but \"%s\" %s", text, problem);
 }
 
-static bool check_header(const char *text, struct failure *failure)
-{
-    for (const char *at = text; *at != '\0'; at++) {
-        if (!g_ascii_isgraph(*at) || *at == ':')
-            return fail(failure, EX_CONFIG, "expected a header's name, such as List-Id, not \"%s\"",
-                        text);
-    }
-    return true;
-}
-
 const struct config_key category_keys[] = {
-    {CONFIG_KEY(category_settings, header, KEY_STRING), .check = check_header},
+    {CONFIG_KEY(category_settings, header, KEY_STRING), .check = check_header_name},
     {CONFIG_KEY(category_settings, include, KEY_LIST)},
     {CONFIG_KEY(category_settings, exclude, KEY_LIST)},
     {CONFIG_KEY(category_settings, rename, KEY_MAP), .check = check_category, .fold_names = true},

@@ -21,15 +21,14 @@ static bool is_filter_header(const char *name)
     return false;
 }
 
-static bool check_header_name(const char *name, struct failure *failure)
+bool check_header_name(const char *name, struct failure *failure)
 {
     for (const char *c = name; *c != '\0'; c++) {
         if (!g_ascii_isgraph(*c) || *c == ':' || *c == '*')
-            return fail(failure, EX_CONFIG, "expected a header's name, not \"%s\"", name);
+            return fail(failure, EX_CONFIG, "expected a header's name, such as List-Id, not \"%s\"",
+                        name);
     }
-    return !is_filter_header(name) ||
-           fail(failure, EX_CONFIG, "\"%s\" holds a filter's verdict, and may not be learnt from",
-                name);
+    return true;
 }
 
 static bool parse_headers(const char *text, void *field, struct failure *failure)
@@ -46,6 +45,9 @@ static bool parse_headers(const char *text, void *field, struct failure *failure
             name[strlen(name) - 1] = '\0';
         if (!check_header_name(name, failure))
             return false;
+        if (is_filter_header(name))
+            return fail(failure, EX_CONFIG,
+                        "\"%s\" holds a filter's verdict, and may not be learnt from", name);
         /* The Subject is always read. */
         if (*name != '\0' && strcmp(name, "subject") != 0)
             g_string_append_printf(joined, "%s%s", joined->len > 0 ? "," : "", name);
@@ -87,6 +89,10 @@ bool mail_settings_agree(const struct text_settings *text, const struct tag_sett
 {
     g_auto(GStrv) names = g_strsplit(text->headers, ",", -1);
 
+    if (text->keep_subject_tag && tags->subject_tag)
+        return fail(failure, EX_CONFIG,
+                    "text.keep_subject_tag would learn from the verdict that headers.subject_tag "
+                    "writes; turn one of them off");
     for (char **name = names; *name != NULL; name++) {
         if (tag_recognise(tags, *name, strlen(*name)) != TAG_NOT_OURS)
             return fail(failure, EX_CONFIG,

@@ -8,7 +8,9 @@
 extern const struct config_key text_keys[];
 extern const struct config_key tag_keys[];
 
-/* Refuses to read as text a header that we write, whatever its prefix. */
+bool check_header_name(const char *name, struct failure *failure);
+
+/* Refuses to read as text what we write: a header, whatever its prefix, or the Subject tag. */
 bool mail_settings_agree(const struct text_settings *text, const struct tag_settings *tags,
                          struct failure *failure);
 

@@ -176,6 +176,7 @@ static void verdicts_may_not_be_learnt_from(void **state G_GNUC_UNUSED)
     assert_refused("text: {headers: [From, X-Mailvane-Category]}", 1, "verdict");
     assert_refused("text:\n  headers: From, X-Spam-Status\n", 2, "verdict");
     assert_refused("text: {headers: X-Topic-Votes}\nheaders: {prefix: X-Topic}", 1, "own verdict");
+    assert_refused("text: {keep_subject_tag: yes}\nheaders: {subject_tag: yes}", 1, "turn one");
 }
 
 static char *repeated(const char *front, const char *piece, size_t count, const char *back)
