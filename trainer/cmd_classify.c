@@ -51,7 +51,8 @@ static bool classify_paths(const char *const *paths, struct classifying *classif
 
     /* What was read before a failure still gets its lines. */
     ok = mail_stream_flush(stream, failure) && ok;
-    tally_print_unreadable(request.tally, stderr);
+    if (ok)
+        tally_print_skipped(request.tally, stderr);
     tally_free(&request.tally);
     mail_stream_free(&stream);
     return ok;

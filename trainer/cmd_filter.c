@@ -6,6 +6,7 @@
 
 #include "model/classifier.h"
 #include "model/text/message.h"
+#include "trainer/archive/saved.h"
 #include "trainer/command.h"
 #include "trainer/filter/rewrite.h"
 
@@ -36,12 +37,25 @@ static struct model *open_model(const struct invocation *invocation, struct fail
     return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
 }
 
-static bool classify(const struct invocation *invocation, struct judge *judge,
-                     struct failure *failure)
+static bool read_message(struct message *message, struct failure *failure)
 {
     const char *bytes;
     size_t length;
 
+    if (!spool_take(&spool, &bytes, &length, failure))
+        return false;
+    saved_feed_front(message, bytes, length);
+    while (length > 0 && !message_is_full(message)) {
+        if (!spool_take(&spool, &bytes, &length, failure))
+            return false;
+        message_feed(message, bytes, length);
+    }
+    return true;
+}
+
+static bool classify(const struct invocation *invocation, struct judge *judge,
+                     struct failure *failure)
+{
     judge->model = open_model(invocation, failure);
     if (judge->model == NULL)
         return false;
@@ -49,11 +63,8 @@ static bool classify(const struct invocation *invocation, struct judge *judge,
     judge->classifier = classifier_new();
     if (judge->message == NULL || judge->classifier == NULL)
         return fail_no_memory(failure);
-    do {
-        if (!spool_take(&spool, &bytes, &length, failure))
-            return false;
-        message_feed(judge->message, bytes, length);
-    } while (length > 0 && !message_is_full(judge->message));
+    if (!read_message(judge->message, failure))
+        return false;
     return classifier_run(judge->classifier, judge->model, &invocation->config->verdict,
                           message_finish(judge->message), &judge->verdict) ||
            fail_no_memory(failure);

@@ -52,6 +52,17 @@ def test_one_clear_message(argument, status, cause, tmp_path, sample_model):
     assert cause in refusal(sample_model, argument, status=status, cwd=tmp_path)
 
 
+@pytest.mark.parametrize("name, front, cause", [
+    ("a.pst", b"!BDN\0", "Outlook's PST"),
+    ("u.1", b"2 M1e C5c2b6e49\n\1\2N          0000000000000070\n", "Dovecot's dbox"),
+    ("1.emlx", b"%-10d\n" % len(A), "Apple Mail's EMLX"),
+], ids=["pst", "dbox", "emlx"])
+def test_a_format_that_we_cannot_read_is_named(name, front, cause, tmp_path, sample_model):
+    write_tree(tmp_path, {f"work/{name}": front + A})
+    assert cause in refusal(sample_model, tmp_path, status=os.EX_NOINPUT)
+    assert cause in refusal(sample_model, tmp_path / "work" / name, status=os.EX_DATAERR)
+
+
 def wrapped(data, layers):
     return wrapped(gzip.compress(data), layers - 1) if layers else data
 
@@ -158,3 +169,10 @@ def peak_kilobytes_reading(pieces):
 def test_a_long_line_in_a_mailbox_is_not_held():
     small = peak_kilobytes_reading([b"x" * MEGABYTE])
     assert peak_kilobytes_reading([b"x" * MEGABYTE] * 50) < small + 4096
+
+
+def test_classify_says_what_it_passed_over(tmp_path, sample_model):
+    write_tree(tmp_path, {"1": A, "a.html": b"<p>", "b.pst": b"!BDN"})
+    result = mailvane("classify", "-m", sample_model, tmp_path)
+    assert result.stdout.count("\n") == 1
+    assert result.stderr == "Skipped: 1 in Outlook's PST format, 1 not mail\n"

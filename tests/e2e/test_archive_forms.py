@@ -73,8 +73,19 @@ FORMS = {
         "旅行/1": C,
     },
     "text-files": {"work/a.txt": A, "work/b.TXT": B, "work/logo.png": b"\x89PNG\0", "旅行/c.txt": C},
+    "utf-16": {
+        "work/1.eml": A.decode().replace("\n", "\r\n").encode("utf-16"),
+        "work/2.txt": ("\ufeff" + B.decode()).encode("utf-16-be"),
+        "旅行.mbox": mbox(C).decode().encode("utf-16"),
+    },
+    "pasted": {"work/1.eml": b"\r\n \n" + A, "work/2.txt": b"  " + B, "旅行/3": b"\n" + C},
+    "mailman-web-pages": {
+        "work/2019-May.txt": mbox(A, B), "work/2019-May/000001.html": b"<!DOCTYPE HTML>\n<p>alpha",
+        "work/attachments/a.pdf": b"%PDF-1.4\n", "work/pipermail.pck": b"(dp0\n", "旅行/3.msg": C,
+    },
     "thunderbird": {
-        "work": mbox(A, message("old", "X-Mozilla-Status: 0009"), B, envelope=b"From - \n"),
+        "work": mbox(A, message("old", "X-Mozilla-Status: 0009"), B,
+                     message("old", "X-Mozilla-Status2: 00200000"), envelope=b"From - \n"),
         "work.msf": b"// <!-- <mdb:mork:z v=\"1.4\"/> -->\n",
         "msgFilterRules.dat": b"version=\"9\"\n",
         "旅行": mbox(C),
@@ -148,6 +159,16 @@ LAYOUTS = {
         {"a": 1, "b/c": 2, "b/c/d": 1},
         {"Inbox", "Archives", "ゴミ箱"},
     ),
+    "offlineimap": (
+        {
+            f"{name}/cur/1": A
+            for name in ("INBOX.Sent", "[Gmail].All Mail", "[Gmail].Starred", "Deleted_Items",
+                         "Junk-1", "Archives.2019", "INBOX.Tax", "alt.spam", "bin2")
+        },
+        {"INBOX.Tax": 1, "alt.spam": 1, "bin2": 1},
+        {"INBOX.Sent", "[Gmail].All Mail", "[Gmail].Starred", "Deleted_Items", "Junk-1",
+         "Archives.2019"},
+    ),
     "news-spool": (
         {
             "comp/os/1": article("a", "comp.os"), "comp/os/.overview": INDEX,
@@ -187,7 +208,7 @@ TAKEOUT = mbox(
             'Archived,work,"Tax, 2019"',
             "=?UTF-8?B?5peF6KGMLFVucmVhZA==?=",
             "Trash,work",
-            "Sent",
+            "Sent,[Imap]/Sent",
         )
     ),
     envelope=b"From 1621@xxx Tue Jan 01 13:40:25 +0000 2019\r\n",
@@ -247,6 +268,24 @@ def test_a_header_names_categories(header, values, expected, tmp_path, sample_mo
     read, tally = survey_with(f"{{header: {header}}}", files, tmp_path, sample_model)
     assert read == expected
     assert tally["skipped"] == {"": {"without the category header": 1}}
+
+
+@pytest.mark.parametrize("text", [
+    "Note: my card was charged twice\nthanks\n",
+    "https://example.org/ is down",
+    "From what I see\nit works\n",
+    "From what I see\nQuestion: does it work?\n",
+])
+def test_text_without_headers_is_all_body(text, tmp_path):
+    write_tree(tmp_path, {"1.txt": text.encode(), "2.eml": f"To: a\n\n{text}".encode()})
+    bare, wrapped = words_in(tmp_path)
+    assert bare == wrapped and len(bare["body"]) > 5
+
+
+def test_a_long_file_in_utf_16_is_read_whole(tmp_path):
+    mailbox = mbox(*(message(f"上不𠮷{number}") for number in range(3000)))
+    write_tree(tmp_path, {"narrow": mailbox, "wide": mailbox.decode().encode("utf-16")})
+    assert words_in(tmp_path / "wide") == words_in(tmp_path / "narrow")
 
 
 def test_uuencoded_mail_is_not_unpacked(tmp_path):

@@ -61,6 +61,13 @@ def test_no_other_byte_changes(tag, front, rest):
     assert without_ours(tag(front + rest), after=front) == front + rest
 
 
+@pytest.mark.parametrize("saved", [b"\n" + MESSAGE, b"Note: refund my invoice, charged twice\n"],
+                         ids=["after a blank line", "without headers"])
+def test_a_saved_file_gets_the_votes_that_classify_gives(tag, sample_model, saved):
+    line = mailvane("classify", "-m", sample_model, input=saved).stdout
+    assert b"X-Mailvane-Votes: " + line.split(b"\t")[3].strip() + b"\n" in tag(saved)
+
+
 def test_line_ends_follow_the_message_and_not_its_envelope(tag):
     crlf = MESSAGE.replace(b"\n", b"\r\n")
     assert tag(ENVELOPE + crlf) == ENVELOPE + tag(MESSAGE).replace(b"\n", b"\r\n")

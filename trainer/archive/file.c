@@ -2,14 +2,11 @@
 
 #include <string.h>
 
-#include "model/text/header.h"
 #include "trainer/archive/mbox.h"
 #include "trainer/archive/pack.h"
+#include "trainer/archive/saved.h"
+#include "trainer/archive/wide.h"
 #include "trainer/report/digits.h"
-
-enum {
-    SNIFF_LENGTH = 512
-};
 
 /* Flags give it away even where cur/ itself was named as the archive. */
 static bool is_maildir_message(const struct file *file)
@@ -159,20 +156,6 @@ static bool read_pack(struct reader *reader, const struct file *file, struct inp
     return ok;
 }
 
-static bool is_binary(const struct input *input)
-{
-    size_t length = MIN(input->length, SNIFF_LENGTH);
-    const char *end = input->data + length;
-    struct header_field field;
-
-    if (memchr(input->data, '\0', length) == NULL)
-        return false;
-    if (length >= 2 &&
-        (memcmp(input->data, "\xff\xfe", 2) == 0 || memcmp(input->data, "\xfe\xff", 2) == 0))
-        return false;
-    return header_line_kind(header_block_start(input->data, end), end, &field) != HEADER_LINE_FIELD;
-}
-
 /* The reason why a file that is no mailbox is no message either, or NULL. */
 static const char *reason_to_skip_contents(const struct file *file, const struct input *input)
 {
@@ -183,7 +166,13 @@ static const char *reason_to_skip_contents(const struct file *file, const struct
     /* Dovecot's list of folders has a name that a mailbox could have. */
     if (strcmp(file->name, "subscriptions") == 0)
         return "index file";
-    return is_binary(input) ? "not mail" : NULL;
+    if (saved_is_binary(input->data, input->length))
+        return "not mail";
+    /* Such as the web pages beside a list's archive. */
+    if (name_has_other_type(file->name) && !is_maildir_message(file) &&
+        !saved_has_headers(input->data, input->length))
+        return "not mail";
+    return NULL;
 }
 
 static bool is_unread(const struct file *file)
@@ -191,6 +180,16 @@ static bool is_unread(const struct file *file)
     const char *flags = name_maildir_flags(file->name);
 
     return flags != NULL ? strchr(flags, 'S') == NULL : file->folder->kind == PLACE_NEW;
+}
+
+static void feed_file(struct message *message, struct input *input)
+{
+    saved_feed_front(message, input->data, input->length);
+    input_skip(input, input->length);
+    while (!message_is_full(message) && input_fill(input, 1) > 0) {
+        message_feed(message, input->data, input->length);
+        input_skip(input, input->length);
+    }
 }
 
 static bool read_message(struct reader *reader, const struct file *file, struct input *input)
@@ -201,10 +200,8 @@ static bool read_message(struct reader *reader, const struct file *file, struct 
     bool refuses_bomb = file->folder->settings != NULL && !is_maildir_message(file);
 
     reader_begin_message(reader, file->folder);
-    while (reason == NULL && !message_is_full(reader->message) && input_fill(input, 1) > 0) {
-        message_feed(reader->message, input->data, input->length);
-        input_skip(input, input->length);
-    }
+    if (reason == NULL)
+        feed_file(reader->message, input);
     if (refuses_bomb && file->layers > 0)
         input_skip_all(input);
 
@@ -236,13 +233,39 @@ static bool read_compressed(struct reader *reader, const struct file *file, stru
     return ok;
 }
 
+static bool holds_one_message(const struct file *file)
+{
+    return is_maildir_message(file) || name_is_message(file->name);
+}
+
+static bool read_unwrapped(struct reader *reader, const struct file *file, struct input *input)
+{
+    size_t length = input_fill(input, SAVED_FRONT);
+    const char *foreign = saved_foreign_format(file->name, input->data, length);
+    struct mbox mbox;
+
+    if (foreign != NULL && file->is_argument)
+        return fail(reader->failure, EX_DATAERR,
+                    "cannot read %s: it is %s; export it as mbox, Maildir or .eml",
+                    reader->path->str, foreign);
+    if (foreign != NULL)
+        return reader_skip(reader, file->folder, foreign);
+    if (holds_one_message(file))
+        return read_message(reader, file, input);
+    if (mbox_open(&mbox, input))
+        return read_mailbox(reader, file, &mbox);
+    if (!name_is_mailbox(file->name) || length == 0 || saved_is_binary(input->data, length))
+        return read_message(reader, file, input);
+    mbox_open_headless(&mbox, input);
+    return read_mailbox(reader, file, &mbox);
+}
+
 bool file_read(struct reader *reader, const struct file *file, struct input *input)
 {
-    bool single = is_maildir_message(file) || name_is_message(file->name);
     enum wrapping wrapping = unpack_wrapping(input);
     struct expansion expansion = {.file = input};
     struct file counted = *file;
-    struct mbox mbox;
+    struct wide wide;
 
     if (counted.expansion == NULL)
         counted.expansion = &expansion;
@@ -253,12 +276,12 @@ bool file_read(struct reader *reader, const struct file *file, struct input *inp
                     reader->path->str, WRAPPING_LIMIT);
     if (wrapping == WRAPPING_COMPRESSED)
         return read_compressed(reader, &counted, input);
-    if (wrapping == WRAPPING_PACK && !single)
+    if (wrapping == WRAPPING_PACK && !holds_one_message(file))
         return read_pack(reader, &counted, input);
-    if (!single && mbox_open(&mbox, input))
-        return read_mailbox(reader, &counted, &mbox);
-    if (single || !name_is_mailbox(file->name) || input->length == 0 || is_binary(input))
-        return read_message(reader, &counted, input);
-    mbox_open_headless(&mbox, input);
-    return read_mailbox(reader, &counted, &mbox);
+    if (!wide_open(&wide, input))
+        return read_unwrapped(reader, &counted, input);
+
+    bool ok = read_unwrapped(reader, &counted, &wide.narrow);
+    wide_close(&wide);
+    return ok;
 }

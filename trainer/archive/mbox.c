@@ -6,9 +6,9 @@
 
 #include "model/text/header.h"
 #include "trainer/archive/envelope.h"
+#include "trainer/archive/saved.h"
 
 #define FROM "From "
-#define BOM "\xef\xbb\xbf"
 
 enum {
     LINE_LIMIT = 1024,        /* of an envelope, and of what is read of a store's header */
@@ -16,6 +16,7 @@ enum {
     HEADER_LIMIT = 32 * 1024, /* in which a store's headers are looked for */
     MOZILLA_READ = 0x0001,
     MOZILLA_EXPUNGED = 0x0008,
+    MOZILLA_IMAP_DELETED = 0x00200000, /* in X-Mozilla-Status2 */
 };
 
 /* A line in the window, valid until the next fill. */
@@ -107,7 +108,7 @@ static bool is_within_declared_length(struct mbox *mbox)
 bool mbox_open(struct mbox *mbox, struct input *input)
 {
     struct line line = line_at(input, 0);
-    size_t at = begins(line.start, line.length, BOM) ? strlen(BOM) : 0;
+    size_t at = (size_t)(header_skip_bom(line.start, line.start + line.length) - line.start);
     enum envelope kind;
 
     while (is_blank(line = line_at(input, at)) && at < LINE_LIMIT)
@@ -116,6 +117,8 @@ bool mbox_open(struct mbox *mbox, struct input *input)
         return false;
     kind = envelope_of(line);
     if (kind != ENVELOPE_DATED && !may_begin_headers(line_at(input, at + line.length)))
+        return false;
+    if (kind == ENVELOPE_NONE && !saved_has_headers(input->data, input_fill(input, SAVED_FRONT)))
         return false;
     *mbox = (struct mbox){.input = input, .undated = kind != ENVELOPE_DATED};
     input_skip(input, at);
@@ -151,6 +154,8 @@ static void read_store_header(struct mbox *mbox, struct line line, uint64_t *con
 
         mbox->unread = (flags & MOZILLA_READ) == 0;
         mbox->deleted |= (flags & MOZILLA_EXPUNGED) != 0;
+    } else if (header_field_is(&field, "X-Mozilla-Status2")) {
+        mbox->deleted |= (strtoul(value, NULL, 16) & MOZILLA_IMAP_DELETED) != 0;
     } else if (header_field_is(&field, "X-IMAP")) {
         mbox->internal = true;
     }

@@ -6,24 +6,42 @@
 
 #include "model/verdict.h"
 
-/* Folded, and each between bars. */
+enum {
+    TYPE_LENGTH_MAX = sizeof(".plist") - 1
+};
+
+/* As plain_name() gives them, and each between bars. */
+/* clang-format off */
 static const char *const role_names[] = {
-    [ROLE_INBOX] = "|inbox|收件箱|收件匣|收件夾|收件夹|受信トレイ|受信箱|받은편지함|받은 편지함|"
-                   "받은메일함|",
-    [ROLE_ARCHIVE] = "|archive|archives|archived|all mail|[gmail]|[google mail]|存档|归档|已归档|"
-                     "所有邮件|封存|存檔|歸檔|全部郵件|所有郵件|アーカイブ|すべてのメール|보관|"
-                     "보관함|전체보관함|보관 편지함|",
+    [ROLE_INBOX] =
+        "|inbox|收件箱|收件匣|收件夾|收件夹|受信トレイ|受信箱|받은편지함|받은메일함|",
+    [ROLE_ARCHIVE] =
+        "|archive|archives|archived|allmail|[gmail]|[googlemail]|存档|归档|已归档|所有邮件|封存|"
+        "存檔|歸檔|全部郵件|所有郵件|アーカイブ|すべてのメール|보관|보관함|전체보관함|보관편지함|",
     [ROLE_ASIDE] =
-        "|" UNSURE_NAME "|sent|sent items|sent mail|sent messages|sent-mail|outbox|"
-        "unsent messages|已发送|已发送邮件|已发邮件|发件箱|已發送|已傳送|寄件備份|寄件匣|"
-        "寄件箱|送信済み|送信済みアイテム|送信済みトレイ|送信済みメール|送信トレイ|"
-        "보낸편지함|보낸 편지함|보낸메일함|보낼 편지함|",
-    [ROLE_DISCARD] = "|junk|junk e-mail|junk email|junk mail|spam|bulk mail|trash|bin|deleted|"
-                     "deleted items|deleted messages|draft|drafts|templates|垃圾邮件|垃圾箱|"
-                     "已删除|已删除邮件|废件箱|废纸篓|草稿|草稿箱|草稿夹|垃圾郵件|垃圾信件|垃圾桶|"
-                     "已刪除|已刪除郵件|刪除的郵件|草稿匣|迷惑メール|ゴミ箱|ごみ箱|"
-                     "削除済みアイテム|下書き|스팸|스팸함|스팸메일함|스팸편지함|정크 메일|휴지통|"
-                     "지운 편지함|지운편지함|임시보관함|임시 보관함|",
+        "|" UNSURE_NAME "|sent|sentitems|sentmail|sentmessages|outbox|unsentmessages|"
+        "conversationhistory|syncissues|已发送|已发送邮件|已发送的邮件|已发邮件|已发出邮件|发件箱|"
+        "已發送|已傳送|已傳送郵件|已傳送的郵件|寄件備份|寄件備份匣|寄件匣|寄件箱|送信済み|"
+        "送信済みアイテム|送信済みトレイ|送信済みメール|送信トレイ|送信箱|보낸편지함|보낸메일함|"
+        "보낼편지함|",
+    [ROLE_DISCARD] =
+        "|junk|junkemail|junkmail|spam|bulkmail|trash|bin|deleted|deleteditems|"
+        "deletedmessages|draft|drafts|postponed|templates|垃圾邮件|垃圾箱|已删除|已删除邮件|"
+        "已删除的邮件|废件箱|废纸篓|草稿|草稿箱|草稿夹|垃圾郵件|垃圾信件|垃圾桶|已刪除|已刪除郵件|"
+        "已刪除的郵件|刪除的郵件|草稿匣|迷惑メール|ゴミ箱|ごみ箱|削除済み|削除済みアイテム|下書き|"
+        "스팸|스팸함|스팸메일함|스팸편지함|정크|정크메일|휴지통|지운편지함|임시보관함|",
+};
+/* clang-format on */
+
+/* Programs that keep a flat list of folders put these before a name, with a dot or a slash. */
+static const struct parent {
+    const char *name;
+    enum folder_role role; /* the least that its children have */
+} parents[] = {
+    {"inbox", ROLE_TOPIC},
+    {"[imap]", ROLE_TOPIC},
+    {"[gmail]", ROLE_ARCHIVE},
+    {"[google mail]", ROLE_ARCHIVE},
 };
 
 static const char *const index_prefixes[] = {
@@ -119,16 +137,50 @@ char *name_fold(const char *name)
     return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC));
 }
 
-enum folder_role name_role(const char *name)
+/* Between bars, without separators, and without a number at the end: "Junk-1", "Archive 2019". */
+static char *plain_name(const char *folded)
 {
-    g_autofree char *folded = name_fold(name);
-    g_autofree char *barred = g_strconcat("|", folded, "|", NULL);
+    static const char separators[] = " -_.";
+    GString *plain = g_string_new("|");
+    size_t length = strlen(folded);
+
+    while (length > 0 && g_ascii_isdigit(folded[length - 1]))
+        length--;
+    if (length == 0 || strchr(separators, folded[length - 1]) == NULL)
+        length = strlen(folded);
+    for (size_t i = 0; i < length; i++) {
+        if (strchr(separators, folded[i]) == NULL)
+            g_string_append_c(plain, folded[i] != '|' ? folded[i] : '/');
+    }
+    return g_string_free(g_string_append_c(plain, '|'), FALSE);
+}
+
+static enum folder_role listed_role(const char *folded)
+{
+    g_autofree char *plain = plain_name(folded);
 
     for (enum folder_role role = ROLE_INBOX; role <= ROLE_DISCARD; role++) {
-        if (strstr(role_names[role], barred) != NULL && strchr(folded, '|') == NULL)
+        if (strstr(role_names[role], plain) != NULL)
             return role;
     }
     return ROLE_TOPIC;
+}
+
+enum folder_role name_role(const char *name)
+{
+    g_autofree char *folded = name_fold(name);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(parents); i++) {
+        size_t length = strlen(parents[i].name);
+
+        if (g_str_has_prefix(folded, parents[i].name) &&
+            (folded[length] == '.' || folded[length] == '/')) {
+            enum folder_role own = listed_role(folded + length + 1);
+
+            return MAX(own, parents[i].role);
+        }
+    }
+    return listed_role(folded);
 }
 
 bool name_is_index(const char *name)
@@ -158,6 +210,16 @@ bool name_is_message(const char *name)
 bool name_is_mailbox(const char *name)
 {
     return has_ending(name, (const char *const[]){".mbox", ".mbx", NULL});
+}
+
+bool name_has_other_type(const char *name)
+{
+    static const char *const text_endings[] = {".txt", ".text", ".eml", ".md", NULL};
+    size_t length = without_ending(name, strlen(name), compressed_endings);
+    const char *dot = memrchr(name, '.', length);
+
+    return dot != NULL && g_ascii_isalpha(dot[1]) && name + length - dot <= TYPE_LENGTH_MAX &&
+           !has_ending(name, text_endings);
 }
 
 const char *name_maildir_flags(const char *name)

@@ -35,6 +35,9 @@ bool name_is_number(const char *name);
 bool name_is_message(const char *name);
 bool name_is_mailbox(const char *name);
 
+/* Ends in a type, such as .html or .pdf, that plain text is not saved as. */
+bool name_has_other_type(const char *name);
+
 /* What follows ":2," in a Maildir message's name, or NULL. */
 const char *name_maildir_flags(const char *name);
 

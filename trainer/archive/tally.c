@@ -115,11 +115,6 @@ void tally_unreadable(struct tally *tally, const char *category, const char *pat
     g_tree_insert(tally->unreadable, safe_text(path), safe_text(error));
 }
 
-size_t tally_unreadable_count(const struct tally *tally)
-{
-    return (size_t)g_tree_nnodes(tally->unreadable);
-}
-
 static void print_list(GTree *tree, const char *verb, int shown, FILE *out)
 {
     int printed = 0;
@@ -159,17 +154,13 @@ char *tally_describe_skipped(const struct tally *tally)
     return g_string_free(text, text->len == 0);
 }
 
-static const char *shown_name(const char *category)
-{
-    return category[0] != '\0' ? category : "(no category)";
-}
-
 static void add_table_row(struct table *table, const char *category, const struct row *row)
 {
     g_autoptr(GString) skipped = g_string_new(NULL);
 
     append_skipped(skipped, row);
-    table_add(table, "%s\t%zu\t%s", shown_name(category), row->read, skipped->str);
+    table_add(table, "%s\t%zu\t%s", category[0] != '\0' ? category : "(no category)", row->read,
+              skipped->str);
 }
 
 void tally_print(const struct tally *tally, FILE *out)
@@ -190,11 +181,13 @@ void tally_print(const struct tally *tally, FILE *out)
 void tally_print_skipped(const struct tally *tally, FILE *out)
 {
     for (GTreeNode *node = g_tree_node_first(tally->rows); node; node = g_tree_node_next(node)) {
+        const char *category = g_tree_node_key(node);
         g_autoptr(GString) skipped = g_string_new(NULL);
 
         append_skipped(skipped, g_tree_node_value(node));
         if (skipped->len > 0)
-            fprintf(out, "Skipped in %s: %s\n", shown_name(g_tree_node_key(node)), skipped->str);
+            fprintf(out, "Skipped%s%s: %s\n", category[0] != '\0' ? " in " : "", category,
+                    skipped->str);
     }
     print_list(tally->folders, "Skipped", FOLDERS_SHOWN, out);
     tally_print_unreadable(tally, out);

@@ -21,8 +21,6 @@ void tally_skip_folder(struct tally *tally, const char *name, const char *reason
 void tally_unreadable(struct tally *tally, const char *category, const char *path,
                       const char *error);
 
-size_t tally_unreadable_count(const struct tally *tally);
-
 /* A short line on what was skipped, for the caller to g_free(); NULL if nothing was. */
 char *tally_describe_skipped(const struct tally *tally);
 

@@ -90,12 +90,10 @@ static void write_header(struct rewrite *rewrite, const char *name, const char *
 /* What must stay in front of our headers: a BOM, a "From " line, lines that would join them. */
 static void copy_preamble(struct rewrite *rewrite)
 {
-    static const char bom[] = "\xef\xbb\xbf";
     struct header_field unused;
 
     look_ahead(rewrite);
-    if (rewrite->end - rewrite->next >= 3 && memcmp(rewrite->next, bom, 3) == 0)
-        copy_to(rewrite, rewrite->next + 3);
+    copy_to(rewrite, header_skip_bom(rewrite->next, rewrite->end));
     if (header_line_is_envelope(rewrite->next, rewrite->end))
         pass_line(rewrite, true);
     while (next_line_kind(rewrite, &unused) == HEADER_LINE_FOLD)

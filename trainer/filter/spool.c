@@ -63,7 +63,10 @@ bool spool_take(struct spool *spool, const char **bytes_r, size_t *length_r,
         return fail(failure, EX_IOERR, "cannot write a temporary file in %s: %s", g_get_tmp_dir(),
                     g_strerror(errno));
     *bytes_r = spool->buffer + spool->held;
-    *length_r = read_input(spool, spool->buffer + spool->held, SPOOL_MEMORY - spool->held);
+    *length_r = 0;
+    while (*length_r < SPOOL_STEP && !spool->ended)
+        *length_r +=
+            read_input(spool, spool->buffer + spool->held + *length_r, SPOOL_STEP - *length_r);
     spool->held += *length_r;
     return true;
 }

@@ -10,7 +10,8 @@
 #include "model/failure.h"
 
 enum {
-    SPOOL_MEMORY = 1024 * 1024
+    SPOOL_MEMORY = 1024 * 1024,
+    SPOOL_STEP = SPOOL_MEMORY / 16,
 };
 
 /* The input so far is the file's first `filed` bytes, then the buffer's first `held`. */
@@ -27,7 +28,10 @@ struct spool {
 
 void spool_init(struct spool *spool, int input);
 
-/* The first reading. A length of 0 is the end; the bytes last until the next call. */
+/*
+ * The first reading. It gives SPOOL_STEP bytes unless the input ends, and so a length of 0 at the
+ * end. The bytes last until the next call.
+ */
 bool spool_take(struct spool *spool, const char **bytes_r, size_t *length_r,
                 struct failure *failure);
 

@@ -1,0 +1,26 @@
+/* What a file that a person or a program saved turns out to hold, judged by its first bytes. */
+#ifndef TRAINER_ARCHIVE_SAVED_H
+#define TRAINER_ARCHIVE_SAVED_H
+
+#include "model/text/message.h"
+
+enum {
+    SAVED_FRONT = 4096 /* pass at least this many bytes, or the whole file; no more are judged */
+};
+
+/* Whether it begins with mail's headers, not with prose such as "Note: ..." or "From what ...". */
+bool saved_has_headers(const char *bytes, size_t length);
+
+/* Whether it is neither a message nor text. */
+bool saved_is_binary(const char *bytes, size_t length);
+
+/* For a mail program's own format that we cannot read, a phrase such as "in MMDF format". */
+const char *saved_foreign_format(const char *name, const char *bytes, size_t length);
+
+/*
+ * Feeds a reader the first bytes of a file. Blank space before the headers is passed over, and a
+ * file without headers is all body.
+ */
+void saved_feed_front(struct message *message, const char *bytes, size_t length);
+
+#endif
