@@ -76,6 +76,7 @@ static void add_rest(struct scorer *scorer, const struct parts *parts, const str
     size_t first = bag->kind_ends[TERM_WORD];
     float rest[TABLE_SUMS];
 
+    term_table_prefetch(&parts->sr, bag->entries + first, bag_size(bag) - first);
     bag_weigh_rest(bag, &parts->vocabulary, scorer->values);
     term_table_sum(&parts->sr, bag->entries + first, scorer->values + first, bag_size(bag) - first,
                    rest);
@@ -148,6 +149,7 @@ bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method 
         scratch_reserve(&scorer->value_room, bag_size_limit(&parts->vocabulary), sizeof(float));
     if (counts == NULL || scorer->values == NULL)
         return false;
+    term_table_prefetch(&parts->sr, bag->entries, bag->kind_ends[TERM_WORD]);
     float word_scale = bag_weigh_words(bag, &parts->vocabulary, scorer->values);
     struct query words = words_of(scorer, bag);
 

@@ -60,7 +60,6 @@ static void sum_dense(const struct term_table *table, const uint32_t *entries, c
             float scale;
 
             memcpy(&scale, row, sizeof(scale));
-            __builtin_prefetch(row + stride - 1);
             batch.weights[taken] = (const int8_t *)row + sizeof(scale);
             batch.factors[taken] = values[i] * scale;
             taken += has_row;
@@ -75,10 +74,6 @@ static void sum_sparse(const struct term_table *table, const uint32_t *entries, 
 {
     const struct rows *rows = &table->sparse;
 
-    for (size_t i = 0; i < count; i++) {
-        if (entry_column(entries[i]) < table->row_count)
-            __builtin_prefetch(&rows->entries[rows->starts[entry_column(entries[i])]]);
-    }
     for (size_t i = 0; i < count; i++) {
         size_t term = entry_column(entries[i]);
 
@@ -118,6 +113,23 @@ void term_table_sum_plain(const struct term_table *table, const uint32_t *entrie
                           const float *values, size_t count, float *sums_r)
 {
     sum_rows(table, entries, values, count, add_batch_plain, sums_r);
+}
+
+void term_table_prefetch(const struct term_table *table, const uint32_t *entries, size_t count)
+{
+    size_t stride = term_table_stride(table->category_count);
+
+    for (size_t i = 0; i < count && table->row_count > 0; i++) {
+        size_t term = entry_column(entries[i]) < table->row_count ? entry_column(entries[i]) : 0;
+
+        if (table->dense != NULL) {
+            __builtin_prefetch(table->dense + term * stride, 0, 2);
+            __builtin_prefetch(table->dense + (term + 1) * stride - 1, 0, 2);
+        } else {
+            __builtin_prefetch(&table->sparse.entries[table->sparse.starts[term]], 0, 2);
+            __builtin_prefetch(&table->sparse_scales[term], 0, 2);
+        }
+    }
 }
 
 const float *term_table_scale(const struct term_table *table, uint32_t term)

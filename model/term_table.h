@@ -42,6 +42,8 @@ void term_table_sum(const struct term_table *table, const uint32_t *entries, con
 /* The same to the last bit, on any CPU. */
 void term_table_sum_plain(const struct term_table *table, const uint32_t *entries,
                           const float *values, size_t count, float *sums_r);
+/* Starts fetching the rows of these entries, to be summed a little later. */
+void term_table_prefetch(const struct term_table *table, const uint32_t *entries, size_t count);
 /* Where a row's scale is. It is aligned in every layout. */
 const float *term_table_scale(const struct term_table *table, uint32_t term);
 /* The dot product of a row's integers, without its scale, and a number for each category. */

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 enum {
     WORKER_LIMIT = 64
@@ -18,8 +17,6 @@ struct loop {
     atomic_size_t next_item;
     atomic_size_t next_worker;
 };
-
-static _Thread_local bool inside_loop;
 
 size_t parallel_workers(void)
 {
@@ -41,29 +38,16 @@ static void *work(void *argument)
     return NULL;
 }
 
-static void *work_beside_others(void *loop)
-{
-    inside_loop = true;
-    work(loop);
-    inside_loop = false;
-    return NULL;
-}
-
 void parallel_for(size_t count, size_t grain, parallel_job *job, void *context)
 {
     struct loop loop = {.count = count, .grain = grain, .job = job, .context = context};
-    size_t wanted = inside_loop ? 1 : MIN(parallel_workers(), (count + grain - 1) / grain);
+    size_t wanted = MIN(parallel_workers(), (count + grain - 1) / grain);
     pthread_t threads[WORKER_LIMIT];
     size_t started = 0;
 
-    if (wanted <= 1) {
-        work(&loop);
-        return;
-    }
-    while (started < wanted - 1 &&
-           pthread_create(&threads[started], NULL, work_beside_others, &loop) == 0)
+    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, &loop) == 0)
         started++;
-    work_beside_others(&loop);
+    work(&loop);
     while (started > 0)
         pthread_join(threads[--started], NULL);
 }

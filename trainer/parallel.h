@@ -11,8 +11,8 @@ size_t parallel_workers(void);
 
 /*
  * Runs `job` over [0, count) in pieces of `grain` items, and returns when all are done. Pieces go
- * to whichever worker is free, so results must not depend on `worker`. A loop inside a job runs on
- * that job's thread.
+ * to whichever worker is free, so results must not depend on `worker`. A job may run loops of
+ * its own.
  */
 void parallel_for(size_t count, size_t grain, parallel_job *job, void *context);
 

@@ -73,28 +73,32 @@ void draft_learn_rest(struct draft *draft, const struct recipe *recipe)
     bayes_fit(parts, draft->lesson);
 }
 
-struct finishing {
+struct learning {
     struct draft *draft;
     const struct recipe *recipe;
 };
 
-/* Neither half can use a second core well, so they run side by side. */
-static void finish_half(void *context, size_t half, size_t end G_GNUC_UNUSED,
-                        size_t worker G_GNUC_UNUSED)
+/* Each half has stretches that use one core, so they run side by side. */
+static void learn_half(void *context, size_t half, size_t end G_GNUC_UNUSED,
+                       size_t worker G_GNUC_UNUSED)
 {
-    const struct finishing *finishing = context;
-    struct draft *draft = finishing->draft;
+    const struct learning *learning = context;
+    const struct recipe *recipe = learning->recipe;
+    struct draft *draft = learning->draft;
+    struct parts *parts = &draft->parts;
 
-    if (half == 0)
-        draft->parts.imcm = draft_votes(draft, &draft->index, finishing->recipe);
-    else
-        draft_learn_rest(draft, finishing->recipe);
+    if (half == 0) {
+        parts->sr = support_fit(draft->lesson, &parts->vocabulary, &recipe->support);
+        draft_learn_rest(draft, recipe);
+    } else {
+        imcm_index_build(&draft->index, draft->lesson, &parts->vocabulary, &recipe->imcm,
+                         recipe->imcm_votes);
+        parts->imcm = draft_votes(draft, &draft->index, recipe);
+    }
 }
 
 void draft_learn(struct draft *draft, const struct recipe *recipe)
 {
-    draft_learn_table(&draft->parts, draft->lesson, &draft->statistics, recipe);
-    imcm_index_build(&draft->index, draft->lesson, &draft->parts.vocabulary, &recipe->imcm,
-                     recipe->imcm_votes);
-    parallel_for(2, 1, finish_half, &(struct finishing){draft, recipe});
+    weighting_apply(&draft->parts.vocabulary, &draft->statistics, &recipe->weighting);
+    parallel_for(2, 1, learn_half, &(struct learning){draft, recipe});
 }

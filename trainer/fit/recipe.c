@@ -20,7 +20,7 @@ static struct recipe usual_recipe(size_t category_count)
         .census.shape.damped = true,
         .census.limit = 600 * 1000,
         .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 1},
-        .support = {.lambda = 0.7F, .one_sided = true, .passes = 3},
+        .support = {.lambda = 0.7F, .small_size = 300, .one_sided = true, .passes = 3},
         .imcm = {.rank = MIN(32 + category_count, 192),
                  .topic_count = 1,
                  .label_value = 0.15F,
@@ -36,7 +36,7 @@ static struct recipe usual_recipe(size_t category_count)
         .blend = {.clear_lead = INFINITY,
                   .imcm_weight = 0.1F,
                   .solver_weight = 0.15F,
-                  .close_lead = 0.08F},
+                  .close_lead = 0.04F},
     };
 }
 
@@ -112,8 +112,8 @@ json_t *recipe_json(const struct recipe *recipe)
         {"solver_weight", recipe->blend.solver_weight},
     };
     json_t *object =
-        json_pack("{sb si si}", "ignore_sizes", recipe->support.ignore_sizes, "imcm_rank",
-                  (int)recipe->imcm.rank, "imcm_votes", (int)recipe->imcm_votes);
+        json_pack("{sb si si}", "small_categories_favoured", recipe->support.small_size > 0,
+                  "imcm_rank", (int)recipe->imcm.rank, "imcm_votes", (int)recipe->imcm_votes);
 
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++)
         json_object_set_new(object, shares[i].name,

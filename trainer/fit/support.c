@@ -19,93 +19,118 @@
 #include "trainer/fit/vectorised.h"
 #include "trainer/parallel.h"
 
-/* Categories are independent, and are solved a cache line's worth at a time. */
+/* Categories are independent, and are solved in blocks of a few vectors' width. */
 enum {
-    LANES = 16
-};
-
-struct lanes {
-    float of[LANES];
+    VECTOR_LANES = 8,
+    MOST_LANES = 32,
 };
 
 struct problem {
     const struct lesson *lesson;
     const struct vocabulary *vocabulary;
     const struct support_settings *settings;
-    float *lambdas; /* by message */
+    float *lambdas;                    /* by message */
+    float own_targets[CATEGORY_LIMIT]; /* for a message in its own category */
+    float other_target;
     bool has_intercept[SCRIPTS];
-    struct lanes **blocks; /* W: by block of categories, then by term */
+    size_t lanes;   /* categories in a block */
+    float **blocks; /* W: by block, then by term, then by lane */
 };
 
 /* One block's state. */
 struct descent {
     const struct problem *problem;
     size_t first_category;
-    struct lanes *weights;
-    struct lanes *coefficients; /* A, by message */
-    struct lanes intercepts[SCRIPTS];
+    float *weights;
+    float *coefficients; /* A: by message, then by lane */
+    float intercepts[SCRIPTS][MOST_LANES];
     float *values;
 };
 
-static inline void add_scaled(struct lanes *restrict sum, const struct lanes *restrict row,
-                              float factor)
+static inline void add_scaled(float *restrict sum, const float *restrict row, float factor,
+                              size_t lanes)
 {
-    for (size_t lane = 0; lane < LANES; lane++)
-        sum->of[lane] += factor * row->of[lane];
+    for (size_t lane = 0; lane < lanes; lane++)
+        sum[lane] += factor * row[lane];
 }
 
 /* Moves one message's coefficients to their best values. False if they were there already. */
-static inline bool find_steps(struct descent *descent, size_t i, const struct lanes *scores,
-                              float square, struct lanes *steps_r)
+static bool find_steps(struct descent *descent, size_t i, const float *scores, float square,
+                       float *steps_r)
 {
     const struct problem *problem = descent->problem;
-    size_t own = lesson_example(problem->lesson, i)->category - descent->first_category;
-    float other_target = -1 / (float)problem->lesson->corpus->category_count;
+    uint32_t category = lesson_example(problem->lesson, i)->category;
+    float *coefficients = descent->coefficients + i * problem->lanes;
     float lambda = problem->lambdas[i];
     bool moved = false;
 
-    for (size_t lane = 0; lane < LANES; lane++) {
-        float before = descent->coefficients[i].of[lane];
-        float target = lane == own ? 1 + other_target : other_target;
-        float after = before + (target - scores->of[lane] - lambda * before) / (square + lambda);
+    for (size_t lane = 0; lane < problem->lanes; lane++) {
+        bool own = descent->first_category + lane == category;
+        float target = own ? problem->own_targets[category] : problem->other_target;
+        float before = coefficients[lane];
+        float after = before + (target - scores[lane] - lambda * before) / (square + lambda);
 
-        if (problem->settings->one_sided && (lane == own ? after < 0 : after > 0))
-            after = 0;
-        descent->coefficients[i].of[lane] = after;
-        steps_r->of[lane] = after - before;
+        if (problem->settings->one_sided)
+            after = own ? MAX(after, 0) : MIN(after, 0);
+        coefficients[lane] = after;
+        steps_r[lane] = after - before;
         moved |= after != before;
     }
     return moved;
 }
 
-VECTORISED static void visit(struct descent *descent, size_t i)
+__attribute__((always_inline)) static inline void visit_lanes(struct descent *descent, size_t i,
+                                                              size_t lanes)
 {
-    const struct lesson *lesson = descent->problem->lesson;
-    const struct bag *bag = lesson_bag(lesson, i);
+    const struct problem *problem = descent->problem;
+    const struct bag *bag = lesson_bag(problem->lesson, i);
     const uint32_t *entries = bag->entries;
-    struct lanes *weights = descent->weights;
-    uint8_t script = lesson_script(lesson, i);
-    struct lanes *intercept = &descent->intercepts[script];
+    uint8_t script = lesson_script(problem->lesson, i);
+    float freedom = problem->has_intercept[script] ? 1 : 0;
+    float *weights = descent->weights;
     float *values = descent->values;
     size_t size = bag_size(bag);
-    struct lanes scores = *intercept;
-    struct lanes steps;
-    float freedom = descent->problem->has_intercept[script] ? 1 : 0;
     float square = freedom;
+    float sums[MOST_LANES] = {0};
+    float scores[MOST_LANES];
+    float steps[MOST_LANES];
 
-    for (size_t at = 0; at < size; at++)
-        __builtin_prefetch(&weights[entry_column(entries[at])], 1, 2);
-    bag_weigh_words(bag, descent->problem->vocabulary, values);
-    bag_weigh_rest(bag, descent->problem->vocabulary, values);
+    bag_weigh_words(bag, problem->vocabulary, values);
+    bag_weigh_rest(bag, problem->vocabulary, values);
     for (size_t at = 0; at < size; at++) {
-        add_scaled(&scores, &weights[entry_column(entries[at])], values[at]);
+        const float *ahead = weights + entry_column(entries[MIN(at + 24, size - 1)]) * lanes;
+
+        __builtin_prefetch(ahead, 1);
+        __builtin_prefetch(ahead + lanes - 1, 1);
+        add_scaled(sums, weights + entry_column(entries[at]) * lanes, values[at], lanes);
         square += values[at] * values[at];
     }
-    if (!find_steps(descent, i, &scores, square, &steps))
+    for (size_t lane = 0; lane < lanes; lane++)
+        scores[lane] = sums[lane] + descent->intercepts[script][lane];
+    if (!find_steps(descent, i, scores, square, steps))
         return;
-    add_scaled(intercept, &steps, freedom);
+    memcpy(sums, steps, lanes * sizeof(*sums));
+    add_scaled(descent->intercepts[script], sums, freedom, lanes);
     for (size_t at = 0; at < size; at++)
-        add_scaled(&weights[entry_column(entries[at])], &steps, values[at]);
+        add_scaled(weights + entry_column(entries[at]) * lanes, sums, values[at], lanes);
+}
+
+/* With the width a constant, a message's sums stay in registers. */
+VECTORISED static void visit(struct descent *descent, size_t i)
+{
+    switch (descent->problem->lanes) {
+    case VECTOR_LANES:
+        visit_lanes(descent, i, VECTOR_LANES);
+        break;
+    case 2 * VECTOR_LANES:
+        visit_lanes(descent, i, 2 * VECTOR_LANES);
+        break;
+    case 3 * VECTOR_LANES:
+        visit_lanes(descent, i, 3 * VECTOR_LANES);
+        break;
+    default:
+        visit_lanes(descent, i, MOST_LANES);
+    }
 }
 
 static void shuffle(uint32_t *order, size_t count, GRand *random)
@@ -128,9 +153,9 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
     g_autofree float *values = g_new(float, problem->lesson->bags->largest + 1);
     struct descent descent = {
         .problem = problem,
-        .first_category = block * LANES,
-        .weights = large_new(vocabulary_size(problem->vocabulary), sizeof(struct lanes)),
-        .coefficients = large_new(count, sizeof(struct lanes)),
+        .first_category = block * problem->lanes,
+        .weights = large_new(vocabulary_size(problem->vocabulary), problem->lanes * sizeof(float)),
+        .coefficients = large_new(count, problem->lanes * sizeof(float)),
         .values = values,
     };
 
@@ -212,29 +237,69 @@ static void grant_intercepts(struct problem *problem, const struct group_sizes *
         if (spreads[script] > spreads[evenest])
             evenest = script;
     }
-    problem->has_intercept[evenest] &= problem->settings->ignore_sizes;
+    problem->has_intercept[evenest] = false;
+}
+
+/*
+ * The targets are the one-hot labels, centred. A category with few examples would reach only a
+ * fraction of its target on new mail, and always lose to a large one, so it aims higher.
+ */
+static void set_targets(struct problem *problem, const struct group_sizes *sizes)
+{
+    const float highest_gain = 4;
+    size_t count = problem->lesson->corpus->category_count;
+    float *targets = problem->own_targets;
+    float least = INFINITY;
+
+    problem->other_target = -1 / (float)count;
+    for (size_t i = 0; i < count; i++) {
+        float size = 1;
+
+        for (size_t script = 0; script < SCRIPTS; script++)
+            size += sizes->of[i][script];
+        targets[i] = sqrtf(1 + problem->settings->small_size / size);
+        least = MIN(least, targets[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        targets[i] = MIN(targets[i] / least, highest_gain) * (1 + problem->other_target);
 }
 
 static void gather_row(const void *context, size_t term, float *weights_r)
 {
     const struct problem *problem = context;
+    size_t count = problem->lesson->corpus->category_count;
+    size_t lanes = problem->lanes;
 
-    for (size_t i = 0; i < problem->lesson->corpus->category_count; i++)
-        weights_r[i] = problem->blocks[i / LANES][term].of[i % LANES];
+    for (size_t block = 0, first = 0; first < count; block++, first += lanes)
+        memcpy(weights_r + first, problem->blocks[block] + term * lanes,
+               MIN(lanes, count - first) * sizeof(float));
+}
+
+static size_t divide_up(size_t dividend, size_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
 }
 
 struct term_table support_fit(const struct lesson *lesson, const struct vocabulary *vocabulary,
                               const struct support_settings *settings)
 {
     size_t categories = lesson->corpus->category_count;
-    size_t block_count = (categories + LANES - 1) / LANES;
+    size_t block_count = divide_up(categories, MOST_LANES);
+    g_autofree float **blocks = g_new(float *, block_count);
     struct group_sizes sizes;
 
     lesson_group_sizes(lesson, &sizes);
     g_autofree float *lambdas = find_lambdas(lesson, &sizes, settings);
-    g_autofree struct lanes **blocks = g_new(struct lanes *, block_count);
-    struct problem problem = {lesson, vocabulary, settings, lambdas, .blocks = blocks};
+    struct problem problem = {
+        .lesson = lesson,
+        .vocabulary = vocabulary,
+        .settings = settings,
+        .lambdas = lambdas,
+        .lanes = divide_up(categories, block_count * VECTOR_LANES) * VECTOR_LANES,
+        .blocks = blocks,
+    };
 
+    set_targets(&problem, &sizes);
     grant_intercepts(&problem, &sizes);
     parallel_for(block_count, 1, solve_block, &problem);
     struct term_table table = term_table_build(vocabulary_size(vocabulary), categories,

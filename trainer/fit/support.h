@@ -7,9 +7,9 @@
 
 struct support_settings {
     float lambda;
-    float recency;     /* how much less the oldest mail weighs than the newest, from 0 to 1 */
-    bool ignore_sizes; /* a category gains nothing by having more mail than another */
-    bool one_sided;    /* a score beyond its target is no error */
+    float recency;    /* how much less the oldest mail weighs than the newest, from 0 to 1 */
+    float small_size; /* categories with much less mail than this aim higher; 0 for none */
+    bool one_sided;   /* a score beyond its target is no error */
     unsigned passes;
 };
 

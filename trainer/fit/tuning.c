@@ -9,9 +9,10 @@ enum {
     ENTRANT_LIMIT = 4,
     /* Settings rank the same on this much mail as on all of it. */
     LEARNING_LIMIT = 30 * 1000,
+    LEARNING_EFFORT = 3 * 1000 * 1000, /* messages times categories */
     JUDGING_LIMIT = 5000,
     /* With more, one table keeps the cores busy, and several at once would take much memory. */
-    FEW_CATEGORIES = 16,
+    FEW_CATEGORIES = 32,
 };
 
 struct entrant {
@@ -126,15 +127,17 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
     struct draft *draft = contest->draft;
     const struct entrant *winner = &contest->entrants[0];
 
+    /* The last pass changes little, and no ranking. */
+    recipe->support.passes--;
     enter(contest, recipe);
     for (size_t i = 0; i < G_N_ELEMENTS(weightings); i++)
         enter(contest, recipe)->recipe.weighting = weightings[i];
     decide_table(contest);
     if (is_uneven(draft->lesson)) {
         enter(contest, &winner->recipe)->recipe.support.lambda *= 5;
-        struct support_settings *even = &enter(contest, &winner->recipe)->recipe.support;
-        even->lambda *= 5;
-        even->ignore_sizes = true;
+        struct support_settings *plain = &enter(contest, &winner->recipe)->recipe.support;
+        plain->lambda *= 5;
+        plain->small_size = 0;
         decide_table(contest);
     }
     if (spans_a_year(draft->lesson)) {
@@ -147,6 +150,7 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
         draft_release_table(&draft->parts);
         draft_learn_table(&draft->parts, draft->lesson, &draft->statistics, recipe);
     }
+    recipe->support.passes++;
 }
 
 static void try_votes(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
@@ -232,7 +236,9 @@ void tuning_run(struct draft *draft, struct recipe *recipe, const struct fit_set
     }
     struct contest contest = {
         .draft = draft,
-        .learning = lesson_excerpt(draft->lesson, LEARNING_LIMIT),
+        .learning = lesson_excerpt(
+            draft->lesson,
+            MIN(LEARNING_LIMIT, LEARNING_EFFORT / draft->lesson->corpus->category_count)),
         .judging = lesson_excerpt(held_out, JUDGING_LIMIT),
     };
 
