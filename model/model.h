@@ -8,6 +8,8 @@
 
 /* The link in a model folder that names the live version folder. */
 #define MODEL_CURRENT "current"
+/* A file that is there while the latest training has published nothing. */
+#define MODEL_REFUSED "refused"
 
 enum model_access {
     MODEL_MAPPED, /* quickest to open */
