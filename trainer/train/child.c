@@ -87,7 +87,7 @@ bool child_start(struct child *child_r, child_job *job, void *context, unsigned 
 
 json_t *child_run(child_job *job, void *context, struct failure *failure)
 {
-    struct child child;
+    struct child child = {0};
 
     if (!child_start(&child, job, context, ENDLESS_PATIENCE, failure))
         return NULL;
