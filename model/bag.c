@@ -14,10 +14,11 @@ static void fill_count_values(void)
     }
 }
 
-/* Appends one kind's entries to the bag. Returns the count of all its terms, known or not. */
-static uint32_t count_kind(struct bag_counter *counter, const struct vocabulary *vocabulary,
-                           struct term_cursor cursor, struct bag *bag)
+/* Appends one kind's entries to the bag. */
+static void count_kind(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                       struct term_cursor cursor, struct bag *bag)
 {
+    const struct vocabulary_shape *shape = &vocabulary->shape;
     const uint32_t unknown = vocabulary_size(vocabulary);
     uint16_t *counts = counter->counts.data;
     uint32_t *entries = counter->entries.data;
@@ -26,6 +27,7 @@ static uint32_t count_kind(struct bag_counter *counter, const struct vocabulary 
     uint32_t begin = bag_size(bag);
     uint32_t end = begin;
     uint32_t total = 0;
+    uint32_t known_total = 0;
     size_t size;
 
     while ((size = terms_next(&cursor, terms)) > 0) {
@@ -33,7 +35,8 @@ static uint32_t count_kind(struct bag_counter *counter, const struct vocabulary 
 
         vocabulary_find(vocabulary, terms, size, numbers);
         for (size_t i = 0; i < size; i++) {
-            uint32_t count = vocabulary->shape.zone_counts[terms[i].zone];
+            uint32_t count =
+                shape->zone_counts[terms[i].word < shape->opening_words][terms[i].zone];
             uint32_t number = numbers[i];
 
             __builtin_prefetch(&counts[number], 1);
@@ -46,8 +49,8 @@ static uint32_t count_kind(struct bag_counter *counter, const struct vocabulary 
             uint32_t before = counts[number];
             uint32_t after = before + entry_amount(numbers[i]);
 
-            __builtin_prefetch(&vocabulary->weights[number]);
             counts[number] = (uint16_t)(after < ENTRY_AMOUNT_MAX ? after : ENTRY_AMOUNT_MAX);
+            known_total += entry_amount(numbers[i]);
             entries[end] = number;
             end += before == 0;
         }
@@ -60,7 +63,10 @@ static uint32_t count_kind(struct bag_counter *counter, const struct vocabulary 
     }
     for (size_t kind = cursor.kind; kind < TERM_KINDS; kind++)
         bag->kind_ends[kind] = end;
-    return total;
+    if (cursor.kind == TERM_WORD) {
+        bag->word_total = total;
+        bag->unknown_total = total - known_total;
+    }
 }
 
 bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocabulary,
@@ -72,8 +78,7 @@ bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocab
             NULL)
         return false;
     *bag_r = (struct bag){.entries = counter->entries.data};
-    bag_r->word_total = count_kind(counter, vocabulary,
-                                   (struct term_cursor){.words = words, .kind = TERM_WORD}, bag_r);
+    count_kind(counter, vocabulary, (struct term_cursor){.words = words, .kind = TERM_WORD}, bag_r);
     return true;
 }
 

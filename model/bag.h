@@ -10,7 +10,8 @@
 struct bag {
     const uint32_t *entries; /* kind by kind */
     uint32_t kind_ends[TERM_KINDS];
-    uint32_t word_total; /* the count of all words, known or not, in COUNT_UNITs */
+    uint32_t word_total;    /* the count of all words, uncapped */
+    uint32_t unknown_total; /* and of those that are not in the vocabulary */
 };
 
 /* Working memory for one thread. Starts zeroed. */

@@ -45,18 +45,20 @@ static void centre(float *scores, size_t count)
 static void count_known_words(struct evidence *evidence, const struct bag *bag, const float *values,
                               float *counts_r)
 {
-    uint32_t known_total = 0;
+    uint32_t unknown_total = bag->unknown_total;
     uint32_t known_words = 0;
 
     for (uint32_t i = 0; i < bag->kind_ends[TERM_WORD]; i++) {
-        uint32_t amount = entry_amount(bag->entries[i]) * (values[i] > 0);
+        uint32_t amount = entry_amount(bag->entries[i]);
+        bool known = values[i] > 0;
 
-        counts_r[i] = (float)amount / COUNT_UNIT;
-        known_total += amount;
-        known_words += amount > 0;
+        counts_r[i] = (float)(amount * known) / COUNT_UNIT;
+        unknown_total += amount * !known;
+        known_words += known;
     }
     evidence->known_words = known_words;
-    evidence->known_share = bag->word_total > 0 ? (float)known_total / (float)bag->word_total : 1;
+    evidence->known_share =
+        bag->word_total > 0 ? 1 - (float)unknown_total / (float)bag->word_total : 1;
 }
 
 /* The counters hold each word's votes times its value before scaling. */

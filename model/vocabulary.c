@@ -51,8 +51,10 @@ static bool shape_is_valid(const struct vocabulary_shape *shape)
         if (shape->kind_ends[kind] < shape->kind_ends[kind - 1])
             return false;
     }
-    for (size_t zone = 0; zone < ZONE_COUNT; zone++) {
-        if (shape->zone_counts[zone] == 0 || shape->zone_counts[zone] > ENTRY_AMOUNT_MAX)
+    for (size_t i = 0; i < 2 * ZONE_COUNT; i++) {
+        uint32_t count = shape->zone_counts[i / ZONE_COUNT][i % ZONE_COUNT];
+
+        if (count == 0 || count > ENTRY_AMOUNT_MAX)
             return false;
     }
     return shape->kind_ends[TERM_KINDS - 1] <= VOCABULARY_LIMIT;

@@ -29,7 +29,8 @@ static void *resolve(void *_Atomic *cache, const char *library, const char *name
         fprintf(stderr, "mailvane: %s\n", dlerror());
         _exit(EX_TEMPFAIL);
     }
-    return *cache = function;
+    *cache = function;
+    return function;
 }
 
 #define STAND_IN(library, result, name, parameters, call)         \

@@ -11,10 +11,10 @@ enum {
 
 /* A function of the word's bytes alone. */
 enum word_kind {
-    WORD_ASCII,     /* ASCII letters and digits, with the punctuation that joins them */
-    WORD_SPACED,    /* any other word of a script that is written with spaces */
-    WORD_SYLLABIC,  /* Han, kana, Hangul, Thai and their like: pairs of characters carry meaning */
-    WORD_MARK,      /* one punctuation mark or symbol; a run of the same mark counts once */
+    WORD_ASCII,    /* ASCII letters and digits, with the punctuation that joins them */
+    WORD_SPACED,   /* any other word of a script that is written with spaces */
+    WORD_SYLLABIC, /* Han, kana, Hangul, Thai and their like: pairs of characters carry meaning */
+    WORD_MARK,     /* one punctuation mark or symbol; a run of the same mark counts once */
 };
 
 /* Where in the message a word stands. */

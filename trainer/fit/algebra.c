@@ -19,6 +19,11 @@ void algebra_prepare(void)
 {
     g_setenv("OPENBLAS_NUM_THREADS", "1", TRUE);
     g_setenv("OMP_NUM_THREADS", "1", TRUE);
+#ifdef __x86_64__
+    /* It takes QEMU's default CPU for one with AVX, and dies of an illegal instruction. */
+    if (!__builtin_cpu_supports("avx"))
+        g_setenv("OPENBLAS_CORETYPE", "Prescott", FALSE);
+#endif
 }
 
 bool algebra_solve(double *matrix, double *vector, size_t size)

@@ -103,7 +103,7 @@ void calibrate(struct calibration *calibration_r, enum method method, size_t cat
                const struct attempt *attempts, size_t count)
 {
     /* Each mean begins with one imagined message, which is all that a tiny archive has. */
-    double top = method == METHOD_NB ? 0.5 : 0.2;
+    double top = method == METHOD_NB ? 0.5 : 0.4;
     double known_share = 0.5;
 
     for (size_t i = 0; i < count; i++) {

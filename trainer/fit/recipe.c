@@ -12,15 +12,14 @@ static struct recipe usual_recipe(size_t category_count)
     return (struct recipe){
         .census.shape
             .kind_lengths = {[TERM_WORD] = 1, [TERM_PAIR] = 1, [TERM_PART] = 0.8F, [TERM_MARK] = 1},
-        .census.shape.zone_counts = {[ZONE_SUBJECT] = 5 * COUNT_UNIT,
-                                     [ZONE_HEADERS] = COUNT_UNIT,
-                                     [ZONE_BODY] = COUNT_UNIT,
-                                     [ZONE_QUOTED] = COUNT_UNIT,
-                                     [ZONE_SIGNATURE] = COUNT_UNIT},
+        .census.shape.opening_words = 80,
+        /* subject, headers, body, quoted, signature */
+        .census.shape.zone_counts = {{40, 8, 8, 8, 8}, {40, 8, 20, 20, 20}},
         .census.shape.damped = true,
         .census.limit = 600 * 1000,
-        .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 1},
-        .support = {.lambda = 0.7F, .small_size = 300, .one_sided = true, .passes = 3},
+        .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 2},
+        .support =
+            {.lambda = 0.7F, .dropout = 0.3F, .small_size = 300, .one_sided = true, .passes = 3},
         .imcm = {.rank = MIN(32 + category_count, 192),
                  .topic_count = 1,
                  .label_value = 0.15F,
@@ -45,7 +44,8 @@ static void use_counts(struct recipe *recipe)
 {
     recipe->census.shape = (struct vocabulary_shape){.kind_lengths = {[TERM_WORD] = 1}};
     for (size_t zone = 0; zone < ZONE_COUNT; zone++)
-        recipe->census.shape.zone_counts[zone] = COUNT_UNIT;
+        recipe->census.shape.zone_counts[0][zone] = recipe->census.shape.zone_counts[1][zone] =
+            COUNT_UNIT;
     recipe->census.by_occurrence = true;
     recipe->weighting = (struct weighting_settings){0};
     recipe->imcm = (struct imcm_settings){.rank = 128,
@@ -107,6 +107,7 @@ json_t *recipe_json(const struct recipe *recipe)
         {"purity_power", recipe->weighting.purity_power},
         {"punctuation_weight", recipe->weighting.mark_length},
         {"lambda", recipe->support.lambda},
+        {"dropout", recipe->support.dropout},
         {"recency", recipe->support.recency},
         {"imcm_weight", recipe->blend.imcm_weight},
         {"solver_weight", recipe->blend.solver_weight},

@@ -5,6 +5,10 @@
  * keep W up to date. The one-sided loss only keeps each entry of A from changing sign (Hsieh et
  * al., "A Dual Coordinate Descent Method for Large-scale Linear SVM").
  *
+ * Dropout keeps the table from resting on a few frequent terms, such as a list's footer. On average
+ * it adds to each term's penalty in proportion to the term's summed squares (Wager, Wang and Liang,
+ * "Dropout Training as Adaptive Regularization"), which here just slows that term's row.
+ *
  * If most mail in some script is in one category, that script's everyday words would all speak for
  * it. So a script may have an intercept, which takes up that pull while W is learnt and is then
  * thrown away.
@@ -30,6 +34,7 @@ struct problem {
     const struct vocabulary *vocabulary;
     const struct support_settings *settings;
     float *lambdas;                    /* by message */
+    float *paces;                      /* by term: λ over its whole penalty */
     float own_targets[CATEGORY_LIMIT]; /* for a message in its own category */
     float other_target;
     bool has_intercept[SCRIPTS];
@@ -103,7 +108,9 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
         __builtin_prefetch(ahead, 1);
         __builtin_prefetch(ahead + lanes - 1, 1);
         add_scaled(sums, weights + entry_column(entries[at]) * lanes, values[at], lanes);
-        square += values[at] * values[at];
+        float paced = values[at] * problem->paces[entry_column(entries[at])];
+        square += values[at] * paced;
+        values[at] = paced;
     }
     for (size_t lane = 0; lane < lanes; lane++)
         scores[lane] = sums[lane] + descent->intercepts[script][lane];
@@ -205,6 +212,25 @@ static float *find_lambdas(const struct lesson *lesson, const struct group_sizes
     return weights;
 }
 
+static float *find_paces(const struct lesson *lesson, const struct vocabulary *vocabulary,
+                         const struct support_settings *settings)
+{
+    g_autofree float *values = g_new(float, lesson->bags->largest + 1);
+    float *sums = g_new0(float, vocabulary_size(vocabulary));
+
+    for (size_t i = 0; i < lesson_size(lesson) && settings->dropout > 0; i++) {
+        const struct bag *bag = lesson_bag(lesson, i);
+
+        bag_weigh_words(bag, vocabulary, values);
+        bag_weigh_rest(bag, vocabulary, values);
+        for (size_t at = 0, size = bag_size(bag); at < size; at++)
+            sums[entry_column(bag->entries[at])] += values[at] * values[at];
+    }
+    for (size_t term = 0; term < vocabulary_size(vocabulary); term++)
+        sums[term] = settings->lambda / (settings->lambda + settings->dropout * sums[term]);
+    return sums;
+}
+
 /* Among how many categories a script's mail is shared: e to the entropy. 0 if only one has any. */
 static double script_spread(const struct group_sizes *sizes, size_t category_count, size_t script)
 {
@@ -290,11 +316,13 @@ struct term_table support_fit(const struct lesson *lesson, const struct vocabula
 
     lesson_group_sizes(lesson, &sizes);
     g_autofree float *lambdas = find_lambdas(lesson, &sizes, settings);
+    g_autofree float *paces = find_paces(lesson, vocabulary, settings);
     struct problem problem = {
         .lesson = lesson,
         .vocabulary = vocabulary,
         .settings = settings,
         .lambdas = lambdas,
+        .paces = paces,
         .lanes = divide_up(categories, block_count * VECTOR_LANES) * VECTOR_LANES,
         .blocks = blocks,
     };

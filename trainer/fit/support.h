@@ -7,6 +7,7 @@
 
 struct support_settings {
     float lambda;
+    float dropout;    /* as if terms were left out at random, at these odds */
     float recency;    /* how much less the oldest mail weighs than the newest, from 0 to 1 */
     float small_size; /* categories with much less mail than this aim higher; 0 for none */
     bool one_sided;   /* a score beyond its target is no error */

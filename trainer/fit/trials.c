@@ -48,11 +48,26 @@ struct attempt *trials_run(const struct parts *parts, enum method method,
     return run.attempts;
 }
 
+/* From a pointer to a thread, to how many of the lesson's messages it has. */
+static GHashTable *thread_sizes(const struct lesson *lesson)
+{
+    GHashTable *sizes = g_hash_table_new(g_int64_hash, g_int64_equal);
+
+    for (size_t i = 0; i < lesson_size(lesson); i++) {
+        gpointer thread = (gpointer)&lesson_example(lesson, i)->thread;
+        size_t size = GPOINTER_TO_SIZE(g_hash_table_lookup(sizes, thread));
+
+        g_hash_table_insert(sizes, thread, GSIZE_TO_POINTER(size + 1));
+    }
+    return sizes;
+}
+
 double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson)
 {
     const double close_call = 0.05; /* of the mean margin */
     g_autofree struct attempt *attempts = trials_run(parts, method, lesson);
     size_t count = lesson_size(lesson);
+    g_autoptr(GHashTable) threads = thread_sizes(lesson);
     struct group_sizes sizes;
     double unit = 0;
     double merit = 0;
@@ -62,7 +77,9 @@ double trials_merit(const struct parts *parts, enum method method, const struct 
     for (size_t i = 0; i < count; i++)
         unit += close_call * fabsf(attempts[i].margin) / (double)count;
     for (size_t i = 0; i < count && unit > 0; i++) {
-        double weight = 1 / sqrt(lesson_group_size(lesson, &sizes, i));
+        gpointer thread = (gpointer)&lesson_example(lesson, i)->thread;
+        double weight = 1 / sqrtf(lesson_group_size(lesson, &sizes, i)) /
+                        (double)GPOINTER_TO_SIZE(g_hash_table_lookup(threads, thread));
 
         merit += weight / (1 + exp(-attempts[i].margin / unit));
         total += weight;

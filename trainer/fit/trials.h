@@ -18,8 +18,9 @@ struct attempt *trials_run(const struct parts *parts, enum method method,
 
 /*
  * Accuracy, with close calls counted as partly right and partly wrong: it ranks settings much
- * more steadily than the plain count does. A message counts for less in a larger category, by
- * the square root of its size, so that small categories are heard without ruling.
+ * more steadily than the plain count does. Each thread counts once, as its messages stand or fall
+ * together; and for less in a larger category, by the square root of its size, so that small
+ * categories are heard without ruling.
  */
 double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson);
 

@@ -119,10 +119,12 @@ static bool spans_a_year(const struct lesson *lesson)
 static void choose_table(struct contest *contest, struct recipe *recipe)
 {
     /* Rare words tell topics apart; common words and punctuation tell authors and sources apart. */
-    static const struct weighting_settings weightings[] = {
-        {.idf_power = 1.6F, .purity_power = 0.3F, .mark_length = 0, .floor = 1},
-        {.idf_power = 0.75F, .purity_power = 0.25F, .mark_length = 0, .floor = 1},
-        {.idf_power = 0.3F, .purity_power = 0.1F, .mark_length = 0.6F, .floor = 1},
+    static const struct {
+        float idf_power, purity_power, mark_length, lambda, dropout;
+    } styles[] = {
+        {1.5F, 0.3F, 0, 1.2F, 0.6F},
+        {0.75F, 0.25F, 0, 1.2F, 0.4F},
+        {0.3F, 0.1F, 0.6F, 0.3F, 0},
     };
     struct draft *draft = contest->draft;
     const struct entrant *winner = &contest->entrants[0];
@@ -130,13 +132,20 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
     /* The last pass changes little, and no ranking. */
     recipe->support.passes--;
     enter(contest, recipe);
-    for (size_t i = 0; i < G_N_ELEMENTS(weightings); i++)
-        enter(contest, recipe)->recipe.weighting = weightings[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(styles); i++) {
+        struct recipe *styled = &enter(contest, recipe)->recipe;
+
+        styled->weighting.idf_power = styles[i].idf_power;
+        styled->weighting.purity_power = styles[i].purity_power;
+        styled->weighting.mark_length = styles[i].mark_length;
+        styled->support.lambda = styles[i].lambda;
+        styled->support.dropout = styles[i].dropout;
+    }
     decide_table(contest);
     if (is_uneven(draft->lesson)) {
-        enter(contest, &winner->recipe)->recipe.support.lambda *= 5;
+        enter(contest, &winner->recipe)->recipe.support.lambda *= 4;
         struct support_settings *plain = &enter(contest, &winner->recipe)->recipe.support;
-        plain->lambda *= 5;
+        plain->lambda *= 4;
         plain->small_size = 0;
         decide_table(contest);
     }

@@ -14,7 +14,7 @@ enum {
 
 struct reader {
     const struct config *config;
-    GPtrArray *archives; /* ends with NULL */
+    GArray *archives; /* of strings, ending with NULL */
     struct account account;
     struct child child; /* never started for a reader that runs in this process */
 };
@@ -50,7 +50,7 @@ static bool read_here(const struct reader *reader, struct archive_request wanted
     };
 
     tag_name(&reader->config->headers, TAG_CATEGORY, header);
-    return archive_read_labelled((const char *const *)reader->archives->pdata, &request, failure);
+    return archive_read_labelled((const char *const *)reader->archives->data, &request, failure);
 }
 
 static json_t *read_as_owner(void *context, FILE *parent, struct failure *failure)
@@ -86,7 +86,7 @@ static struct reader *reader_for(struct readers *readers, const struct config *c
     }
     readers->list[readers->count] = (struct reader){
         .config = config,
-        .archives = g_ptr_array_new_null_terminated(1, NULL, true),
+        .archives = g_array_new(true, false, sizeof(const char *)),
         .account = *account,
     };
     return &readers->list[readers->count++];
@@ -104,7 +104,7 @@ struct readers *readers_new(const struct config *config, const struct model_entr
         struct account account = {0};
 
         ok = !as_owners || account_of_reader(archive, entry->user, &account, failure);
-        g_ptr_array_add(reader_for(readers, config, &account)->archives, (void *)archive);
+        g_array_append_val(reader_for(readers, config, &account)->archives, archive);
     }
     for (size_t i = 0; ok && as_owners && i < readers->count; i++)
         ok = child_start(&readers->list[i].child, read_as_owner, &readers->list[i], PATIENCE,
@@ -133,7 +133,7 @@ void readers_free(struct readers **readers)
         return;
     for (size_t i = 0; i < (*readers)->count; i++) {
         child_abandon(&(*readers)->list[i].child);
-        g_ptr_array_unref((*readers)->list[i].archives);
+        g_array_unref((*readers)->list[i].archives);
     }
     g_clear_pointer(readers, g_free);
 }
