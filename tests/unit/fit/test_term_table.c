@@ -79,7 +79,7 @@ static void test_ranking_picks_the_highest_in_order(void **state)
     for (uint32_t count = 0; count < 200; count++) {
         size_t wanted = g_rand_int(random) % (count + 3);
         uint64_t ranks[200];
-        float scores[200];
+        float scores[200] = {0};
 
         for (uint32_t i = 0; i < count; i++)
             ranks[i] = rank_make(scores[i] = (float)g_rand_int_range(random, -9, 9), i);

@@ -1,0 +1,79 @@
+"""Model files: the released format, damage to them, and what the program loads at start-up."""
+
+import json
+import shutil
+
+import pytest
+
+from support.programs import SAMPLE_UNSEEN, SOURCE, mailvane, program, run
+
+FIXTURE = SOURCE / "tests/fixtures/format-1"
+READERS = {
+    "manifest": ["classify"], "vocabulary": ["classify"], "imcm": ["classify"], "sr": ["classify"],
+    "nb": ["classify", "--method", "nb"], "spellings": ["related", "invoice"],
+    "vectors": ["related", "invoice"], "exemplars": ["explain"],
+}
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "truncated": lambda data: data[:-64],
+    "extended": lambda data: data + bytes(64),
+    "flipped": lambda data: data[:-70] + bytes([data[-70] ^ 1]) + data[-69:],
+}
+
+
+@pytest.mark.parametrize("method", ["combined", "imcm", "sr", "nb"])
+def test_format_1_gives_the_verdicts_that_it_always_gave(method):
+    output = mailvane("classify", "--method", method, "-m", "model", "mail.mbox", cwd=FIXTURE).stdout
+    assert output == (FIXTURE / f"{method}.tsv").read_text()
+
+
+def test_format_1_opens_whole():
+    assert "Votes" in mailvane("explain", "-m", "model", "mail.mbox", cwd=FIXTURE).stdout
+    assert mailvane("related", "-m", "model", "invoice", cwd=FIXTURE).stdout
+    info = json.loads(mailvane("info", "--json", "-m", "model", cwd=FIXTURE).stdout)
+    assert len(info["categories"]) == 5
+
+
+@pytest.fixture
+def version(sample_model, tmp_path):
+    return shutil.copytree(sample_model / "current", tmp_path / "version")
+
+
+def refusal(version, name):
+    command, *rest = READERS[name]
+    result = mailvane(command, "-m", version, *rest, input="Subject: invoice\n", status=65)
+    assert result.stdout == "" and result.stderr.count("\n") == 1
+    assert f"{version}/{name}" in result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("name", READERS)
+def test_a_damaged_file_is_named(version, name, damage):
+    (version / name).write_bytes(DAMAGE[damage]((version / name).read_bytes()))
+    assert "damaged" in refusal(version, name)
+
+
+def test_a_missing_file_is_named(version):
+    (version / "sr").unlink()
+    assert "missing" in refusal(version, "sr")
+
+
+def test_a_file_from_another_model_is_refused(version):
+    shutil.copy(FIXTURE / "model/imcm", version)
+    assert "another model" in refusal(version, "imcm")
+
+
+def test_a_later_format_is_told_from_damage(version):
+    data = (version / "manifest").read_bytes()
+    (version / "manifest").write_bytes(data[:8] + b"\x63" + data[9:])
+    assert "format version 99" in refusal(version, "manifest")
+
+
+def test_plain_mail_loads_no_heavy_library(sample_model):
+    mail = (SAMPLE_UNSEEN / "billing-en.eml").read_text()
+    result = run(program("mailvane"), "filter", "-m", sample_model, input=mail,
+                 env={"LD_DEBUG": "files"})
+    assert "X-Mailvane-Category: billing" in result.stdout and "libicuuc" in result.stderr
+    for library in ["libgmime", "libxml2", "libarchive", "libopenblas", "liblapacke"]:
+        assert library not in result.stderr
