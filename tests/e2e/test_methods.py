@@ -92,7 +92,8 @@ def test_language_does_not_decide(tmp_path):
         (tmp_path / "new" / topic).mkdir(parents=True)
         for number in range(-20, 0):
             (tmp_path / "new" / topic / f"m{number}.eml").write_text(chinese_message(topic, number))
-    result = json.loads(mailvane("eval", "--json", "-m", tmp_path / "model", tmp_path / "new").stdout)
+    output = mailvane("eval", "--json", "-m", tmp_path / "model", tmp_path / "new").stdout
+    result = json.loads(output)
     assert result["accuracy"] >= 0.9 and result["precision"] >= 0.95
 
 

@@ -23,8 +23,8 @@ DAMAGE = {
 
 @pytest.mark.parametrize("method", ["combined", "imcm", "sr", "nb"])
 def test_format_1_gives_the_verdicts_that_it_always_gave(method):
-    output = mailvane("classify", "--method", method, "-m", "model", "mail.mbox", cwd=FIXTURE).stdout
-    assert output == (FIXTURE / f"{method}.tsv").read_text()
+    result = mailvane("classify", "--method", method, "-m", "model", "mail.mbox", cwd=FIXTURE)
+    assert result.stdout == (FIXTURE / f"{method}.tsv").read_text()
 
 
 def test_format_1_opens_whole():
@@ -60,7 +60,7 @@ def test_a_missing_file_is_named(version):
 
 
 def test_a_file_from_another_model_is_refused(version):
-    shutil.copy(FIXTURE / "model/imcm", version)
+    shutil.copy(FIXTURE / "model/current/imcm", version)
     assert "another model" in refusal(version, "imcm")
 
 

@@ -12,7 +12,7 @@
 #include "model/lexicon.h"
 #include "model/parts.h"
 
-#define FIXTURE SOURCE_DIR "/tests/fixtures/format-1/model"
+#define FIXTURE SOURCE_DIR "/tests/fixtures/format-1/model/current"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
