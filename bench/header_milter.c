@@ -15,7 +15,7 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
 {
     (void)context, (void)unused2, (void)unused3;
     *actions_r = actions & SMFIF_ADDHDRS;
-    *steps_r |= steps & (SMFIP_NR_HDR | SMFIP_NR_BODY);
+    *steps_r |= steps & (SMFIP_NR_HDR | SMFIP_NR_EOH | SMFIP_NR_BODY);
     *unused2_r = *unused3_r = 0;
     return SMFIS_CONTINUE;
 }
@@ -23,6 +23,13 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
 static sfsistat on_header(SMFICTX *context, char *name, char *value)
 {
     (void)context, (void)name, (void)value;
+    return SMFIS_NOREPLY;
+}
+
+/* Without this stage, libmilter may never answer for a message that has no headers. */
+static sfsistat on_end_of_headers(SMFICTX *context)
+{
+    (void)context;
     return SMFIS_NOREPLY;
 }
 
@@ -50,6 +57,7 @@ int main(int argc, char **argv)
         .xxfi_flags = SMFIF_ADDHDRS,
         .xxfi_negotiate = on_negotiate,
         .xxfi_header = on_header,
+        .xxfi_eoh = on_end_of_headers,
         .xxfi_body = on_body,
         .xxfi_eom = on_end,
     };

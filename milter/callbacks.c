@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "config/network.h"
-#include "milter/batch.h"
 #include "milter/edits.h"
 #include "milter/log.h"
+#include "milter/wire.h"
 
 /*
  * A reply costs a round trip and a wake-up, which outweigh classifying an ordinary message. So the
@@ -43,6 +43,7 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
 
     (void)reserved2;
     (void)reserved3;
+    wire_claim_thread();
     *reserved2_r = *reserved3_r = 0;
     *actions_r = actions & ACTIONS;
     /* Without one, the first callback accepts the mail as it is. */
@@ -82,6 +83,7 @@ static struct connection *in_message(SMFICTX *context)
 {
     struct connection *connection = smfi_getpriv(context);
 
+    wire_claim_thread();
     if (connection != NULL && connection->transaction.config == NULL)
         begin_message(context, connection);
     return connection;
@@ -165,9 +167,9 @@ static sfsistat on_end_of_message(SMFICTX *context)
 
     if (connection == NULL)
         return SMFIS_ACCEPT;
-    batch_begin();
+    wire_cork();
     result = edits_apply(context, &connection->transaction);
-    batch_end();
+    wire_uncork();
     transaction_end(&connection->transaction);
     return result;
 }
@@ -184,7 +186,7 @@ static sfsistat on_abort(SMFICTX *context)
 static sfsistat on_close(SMFICTX *context)
 {
     on_abort(context);
-    batch_discard();
+    wire_discard();
     free(smfi_getpriv(context));
     smfi_setpriv(context, NULL);
     return SMFIS_CONTINUE;

@@ -7,9 +7,6 @@
 #include "milter/metrics.h"
 #include "milter/model_cache.h"
 
-/* `mailvane train` leaves this file in a model folder until it next publishes. */
-#define REFUSED_MARK "refused"
-
 static void print_models(GString *out)
 {
     g_autoptr(GArray) models = model_cache_list();
@@ -28,7 +25,7 @@ static void print_models(GString *out)
     metrics_print_heading(out, "model_refused", "gauge",
                           "1 if the last training refused to publish its model.");
     for (guint i = 0; i < models->len; i++) {
-        g_autofree char *mark = g_build_filename(first[i].folder, REFUSED_MARK, NULL);
+        g_autofree char *mark = g_build_filename(first[i].folder, MODEL_REFUSED, NULL);
 
         metrics_print_value(out, "model_refused", "model", first[i].folder,
                             access(mark, F_OK) == 0);

@@ -1,8 +1,8 @@
 /*
- * Three habits of libmilter that it has no setting for. Defined in the program, these functions
+ * Habits of libmilter that it has no setting for. Defined in the program, these functions
  * take the place of the C library's when libmilter calls them.
  */
-#undef _FORTIFY_SOURCE /* or syslog() would be an inline function */
+#undef _FORTIFY_SOURCE /* or some of these would be inline functions */
 
 #include <signal.h>
 #include <stdarg.h>
@@ -10,15 +10,16 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "milter/batch.h"
 #include "milter/log.h"
 #include "milter/metrics.h"
+#include "milter/wire.h"
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 /*
  * libmilter has a thread wait for SIGHUP, SIGINT and SIGTERM, and on any of them abandons the mail
  * in flight. That thread now waits for ever, which leaves the signals to server.c's sigtimedwait().
  */
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 int sigwait(const sigset_t *signals, int *signal_r)
 {
     (void)signals;
@@ -27,11 +28,20 @@ int sigwait(const sigset_t *signals, int *signal_r)
         pause();
 }
 
-/* libmilter sends every edit with a system call of its own. */
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+/* libmilter does not buffer its connections. */
+int poll(struct pollfd *fds, nfds_t count, int milliseconds)
+{
+    return wire_poll(fds, count, milliseconds);
+}
+
+ssize_t read(int fd, void *bytes, size_t size)
+{
+    return wire_read(fd, bytes, size);
+}
+
 ssize_t writev(int fd, const struct iovec *parts, int count)
 {
-    return batch_write(fd, parts, count);
+    return wire_writev(fd, parts, count);
 }
 
 /*
@@ -47,7 +57,6 @@ __attribute__((format(printf, 1, 0))) static void report(const char *format, va_
     metrics_count(EVENT_PROTOCOL_ERROR, 1);
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 void syslog(int priority, const char *format, ...)
 {
     va_list args;
@@ -58,9 +67,17 @@ void syslog(int priority, const char *format, ...)
     va_end(args);
 }
 
-/* What syslog() becomes in a fortified build of libmilter. */
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+/* What read() and syslog() become in a fortified build of libmilter. */
+ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room);
 void __syslog_chk(int priority, int flag, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room)
+{
+    return wire_read(fd, bytes, MIN(size, room));
+}
 
 void __syslog_chk(int priority, int flag, const char *format, ...)
 {
