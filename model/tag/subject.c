@@ -7,10 +7,10 @@
 #include "model/tag/phrase.h"
 #include "model/text/encoded_words.h"
 #include "model/text/header.h"
+#include "model/text/subject.h"
 
 enum {
     MARK_LIMIT = 16,         /* leading "Re:" and "[list]" marks that are looked at */
-    REPLY_MARK_LIMIT = 12,   /* bytes before the colon: "Re", "Antw", "Re[2]" and their like */
     ENCODED_WORD_LIMIT = 75, /* RFC 2047 */
     LINE_LIMIT = 998,        /* RFC 5322 */
     NAME_WIDTH = sizeof("Subject: ") - 1,
@@ -90,17 +90,13 @@ static size_t encoded_tag_length(const struct model *model, const char *text, co
 /* Returns the length of the "[list]" or "Re:" that `text` begins with, or 0. */
 static size_t mark_length(const char *text, const char *end)
 {
-    const char *close = begins(text, end, "[") ? memchr(text, ']', end - text) : NULL;
+    const char *after = subject_tag_end(text, end);
 
-    if (close != NULL)
-        return close + 1 - text;
-    for (const char *c = text; c < end && c - text <= REPLY_MARK_LIMIT; c++) {
-        if (*c == ':')
-            return c + 1 - text;
-        if (g_ascii_isspace(*c) || *c == '=' || *c == '\0')
-            break;
-    }
-    return 0;
+    if (after != NULL)
+        return after - text;
+    after = subject_prefix_end(text, end);
+    /* The text is still encoded, and a colon may lie inside an encoded word. */
+    return after != NULL && memchr(text, '=', after - text) == NULL ? after - text : 0;
 }
 
 /* Copies the leading marks but for our tags. Returns where the rest of the subject begins. */

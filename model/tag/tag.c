@@ -1,7 +1,9 @@
 #include "model/tag/tag.h"
 
 #include <glib.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "model/tag/phrase.h"
@@ -12,7 +14,7 @@ static const char *const suffixes[TAG_KIND_COUNT] = {
     [TAG_STATUS] = "Status",
 };
 
-/* One "key=value" of Votes or Status, before encoding. Built by hand, as printf() costs more. */
+/* One "key=value" of Votes or Status, before encoding. */
 struct item {
     char text[2 * CATEGORY_NAME_LIMIT + 64];
     char *end;
@@ -30,16 +32,7 @@ static void item_text(struct item *item, const char *text)
 
 static void item_number(struct item *item, const char *before, uint32_t number)
 {
-    char digits[16];
-    char *first = digits + sizeof(digits) - 1;
-
-    *first = '\0';
-    do {
-        *--first = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    item_text(item, before);
-    item_text(item, first);
+    item->end += sprintf(item->end, "%s%" PRIu32, before, number);
 }
 
 /* A name that holds our own punctuation is quoted, so that it cannot pass for another item. */

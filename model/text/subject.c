@@ -25,8 +25,7 @@ static const char *skip_spaces(const char *at, const char *end)
     return at;
 }
 
-/* Returns the end of the tag at `at`, or NULL. */
-static const char *tag_end(const char *at, const char *end)
+const char *subject_tag_end(const char *at, const char *end)
 {
     int depth = 0;
 
@@ -41,8 +40,7 @@ static const char *tag_end(const char *at, const char *end)
     return NULL;
 }
 
-/* Returns the end of a prefix such as "Re:" in any language (a short word and a colon), or NULL. */
-static const char *prefix_end(const char *at, const char *end)
+const char *subject_prefix_end(const char *at, const char *end)
 {
     const char *stop = at + MIN(end - at, PREFIX_LIMIT);
 
@@ -62,13 +60,13 @@ static size_t strip_tags(char *subject, size_t length)
     char *out = subject;
 
     for (;;) {
-        const char *next = tag_end(at, end);
+        const char *next = subject_tag_end(at, end);
 
         if (next != NULL) {
             at = skip_spaces(next, end);
             continue;
         }
-        next = prefix_end(at, end);
+        next = subject_prefix_end(at, end);
         next = next != NULL ? skip_spaces(next, end) : end;
         memmove(out, at, (size_t)(next - at));
         out += next - at;

@@ -7,4 +7,10 @@
 /* Decodes an unfolded Subject and adds it to the text. */
 void subject_read(struct reading *reading, const char *value);
 
+/* Returns the end of the [tag] at `at`, or NULL. */
+const char *subject_tag_end(const char *at, const char *end);
+
+/* Returns the end of a prefix such as "Re:" in any language (a short word and a colon), or NULL. */
+const char *subject_prefix_end(const char *at, const char *end);
+
 #endif

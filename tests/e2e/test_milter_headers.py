@@ -157,6 +157,8 @@ def subject_after(milter, subject, message):
     ("[list] Hello", BILLING, "[billing] [list] Hello"),
     ("[sport] Re: [list] AW: [travel] Hello", BILLING, "[billing] Re: [list] AW: Hello"),
     ("Re: [billing] Hello", BILLING, "[billing] Re: Hello"),
+    ("RE : 回复：[sport] Hello", BILLING, "[billing] RE : 回复：Hello"),
+    ("=?a?Q?Re:[sport]?=", BILLING, "[billing] =?a?Q?Re:[sport]?="),
     ("Hello [sport] there", BILLING, "[billing] Hello [sport] there"),
     ("=?gb2312?B?xOO6ww==?=", BILLING, "[billing] =?gb2312?B?xOO6ww==?="),
     ("Hello", JOBS, f"{encoded('[招聘]')} Hello"),
