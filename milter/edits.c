@@ -77,8 +77,12 @@ static unsigned reroute(SMFICTX *context, struct recipient_list *list, const cha
             return 0;
     }
     for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].remove && smfi_delrcpt(context, list->items[i].address) == MI_SUCCESS)
+        const struct recipient *recipient = &list->items[i];
+
+        if (recipient->remove && smfi_delrcpt(context, recipient->address) == MI_SUCCESS)
             replaced++;
+        if (recipient->short_form != NULL)
+            smfi_delrcpt(context, recipient->short_form);
     }
     return replaced;
 }

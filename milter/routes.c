@@ -38,6 +38,18 @@ static bool copy_dsn(char *const *arguments, char **dsn_r)
     return true;
 }
 
+/* Postfix queues <@relay:user@example.org> without its source route, and deletes it only so. */
+static char *copy_address(const char *given)
+{
+    size_t bracket = *given == '<';
+    const char *colon = given[bracket] == '@' ? strchr(given, ':') : NULL;
+    char *copy = strdup(given);
+
+    if (copy != NULL && colon != NULL)
+        memcpy(copy + bracket, colon + 1, strlen(colon + 1) + 1);
+    return copy;
+}
+
 void routes_add_recipient(struct recipient_list *list, char *const *arguments,
                           const struct string_map *route)
 {
@@ -52,7 +64,7 @@ void routes_add_recipient(struct recipient_list *list, char *const *arguments,
     }
     list->items = items;
     added = &items[list->count++];
-    *added = (struct recipient){.route = route, .address = strdup(arguments[0])};
+    *added = (struct recipient){.route = route, .address = copy_address(arguments[0])};
     if (added->address == NULL || (route != NULL && !copy_dsn(arguments, &added->dsn)))
         list->incomplete = true;
 }
@@ -71,17 +83,53 @@ static const char *find_target(const struct string_map *route, const char *categ
     return target;
 }
 
-/* Unlike address_match(), this tells +extensions apart, as a route may lead to one. */
-static bool same_address(const char *a, const char *b)
+/* The next character that tells one mailbox from another, or 0 at the end of the address. */
+static char next_letter(const char **cursor)
 {
-    size_t length;
+    const char *c = *cursor;
+    const char *tail;
 
-    if (a == NULL || b == NULL)
-        return false;
+    while (*c == '"' || *c == '\\')
+        c++;
+    *cursor = c + 1;
+    tail = c + (*c == '.');
+    return tail[*tail == '>'] == '\0' ? '\0' : g_ascii_tolower(*c);
+}
+
+/* Unlike address_match(), this tells +extensions apart, as a route may lead to one. */
+static bool same_up_to(char stop, const char *a, const char *b)
+{
     a += *a == '<';
     b += *b == '<';
-    length = strcspn(a, ">");
-    return length == strcspn(b, ">") && g_ascii_strncasecmp(a, b, length) == 0;
+    for (;;) {
+        char from_a = next_letter(&a);
+        char from_b = next_letter(&b);
+
+        if (from_a == '\0' || from_a == stop)
+            return from_b == '\0' || from_b == stop;
+        if (from_a != from_b)
+            return false;
+    }
+}
+
+static bool same_address(const char *a, const char *b)
+{
+    return a != NULL && b != NULL && same_up_to('\0', a, b);
+}
+
+/*
+ * For `sendmail support`, Postfix shows us support@ its own domain, without angle brackets, but
+ * deletes only what was typed. So the bare name goes too, unless it may stand for someone else.
+ */
+static char *short_form(const struct recipient_list *list, const char *address)
+{
+    if (*address == '<')
+        return NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        if (!list->items[i].remove && same_up_to('@', address, list->items[i].address))
+            return NULL;
+    }
+    return strndup(address, strcspn(address, "@"));
 }
 
 void routes_plan(struct recipient_list *list, const char *category)
@@ -104,6 +152,10 @@ void routes_plan(struct recipient_list *list, const char *category)
                 items[i].remove = false;
         }
     }
+    for (size_t i = 0; i < list->count; i++) {
+        if (items[i].remove)
+            items[i].short_form = short_form(list, items[i].address);
+    }
 }
 
 void routes_clear(struct recipient_list *list)
@@ -111,6 +163,7 @@ void routes_clear(struct recipient_list *list)
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].address);
         free(list->items[i].dsn);
+        free(list->items[i].short_form);
     }
     free(list->items);
     *list = (struct recipient_list){0};

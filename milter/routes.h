@@ -10,13 +10,14 @@ enum {
 
 struct recipient {
     const struct string_map *route; /* category to address; NULL for other recipients */
-    char *address;                  /* exactly as the MTA gave it, or it could not be deleted */
+    char *address;                  /* as the MTA spelt it, or it could not be deleted */
     char *dsn;                      /* its NOTIFY and ORCPT arguments; NULL if it has none */
 
     /* Set by routes_plan(). */
     const char *target; /* where its mail goes now, or NULL */
     bool add_target;    /* false if that is a recipient already */
     bool remove;
+    char *short_form; /* another spelling to remove, or NULL */
 };
 
 /* All zero is an empty list. */

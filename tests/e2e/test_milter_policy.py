@@ -133,7 +133,7 @@ def envelope_edits(result):
     (BILLING, ["<SUPPORT+x@Example.Test>", "<ann@example.test>"],
      ["add <billing@example.test>", "delete <SUPPORT+x@Example.Test>"]),
     (BILLING, ["support@example.test"],
-     ["add <billing@example.test>", "delete support@example.test"]),
+     ["add <billing@example.test>", "delete support@example.test", "delete support"]),
     (BILLING, ["<support@example.test>", "<Billing@example.test>"],
      ["delete <support@example.test>"]),
     (BILLING, ["<support@example.test>", "<help@example.test>"],

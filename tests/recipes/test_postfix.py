@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.postfix import Postfix, postfix_milter
+from support.postfix import Postfix, postfix_milter, with_crlf
 from support.programs import free_port, mailvane, wait_until
 from support.verdicts import BILLING, CATEGORY, FORGED, JOBS, SPORT, UNSURE
 
@@ -33,6 +33,36 @@ def test_routes(sample_model, way):
         ]:
             getattr(postfix, way)(message, [f"{user}@Example.TEST" for user in recipients])
             assert recipients_of(postfix.collect(len(expected))) == expected
+
+
+def test_routes_know_an_address_however_it_is_spelt(sample_model):
+    routes = {"support@example.test": ROUTES["support@example.test"]}
+    with Postfix("myorigin = example.test") as postfix:
+        with postfix_milter(postfix, sample_model, settings={"routes": routes}):
+            for recipients in [
+                ["<@relay.test:support@example.test>"],
+                ['<"support"@example.test.>'],
+                ["<support@example.test>", '<"billing"@example.test>'],
+                ["<support@example.test>", "<billing@example.test.>"],
+                ["<support@example.test>", "<@relay.test:billing@example.test>"],
+            ]:
+                with postfix.smtp() as client:
+                    client.ehlo()
+                    client.mail("<>")
+                    for recipient in recipients:
+                        assert client.docmd(f"RCPT TO:{recipient}")[0] == 250
+                    client.data(with_crlf(BILLING))
+                assert recipients_of(postfix.collect(1)) == ["billing"], recipients
+            postfix.submit(BILLING, ["Support", "ann"])
+            assert recipients_of(postfix.collect(2)) == ["ann", "billing"]
+
+
+def test_a_bare_name_at_another_domain_keeps_its_mail(sample_model):
+    with Postfix("myorigin = outside.test") as postfix:
+        with postfix_milter(postfix, sample_model, settings={"routes": ROUTES}):
+            postfix.submit(BILLING, ["support", "support@example.test"])
+            recipients = {delivery.recipient for delivery in postfix.collect(2)}
+    assert recipients == {"support@outside.test", "billing@example.test"}
 
 
 def test_routes_between_aliases(sample_model):
