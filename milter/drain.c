@@ -3,8 +3,7 @@
 #include <stdatomic.h>
 
 enum {
-    /* Long enough for libmilter to read what is already sent, and to send a message's last reply.
-     */
+    /* Long enough for libmilter to read what is already sent, and to send a last reply. */
     STEP_NANOSECONDS = 50 * 1000 * 1000,
     EARLY_STEPS = 600, /* 30 seconds */
     LATE_STEPS = 20,
@@ -28,7 +27,7 @@ void drain_leave(enum shift shift)
     in_flight[shift]--;
 }
 
-static unsigned all_in_flight(void)
+unsigned drain_in_flight(void)
 {
     return in_flight[SHIFT_EARLY] + in_flight[SHIFT_LATE];
 }
@@ -52,8 +51,8 @@ unsigned drain_wait(const sigset_t *signals)
         unsigned before = finished;
 
         patient = rest(signals);
-        if (all_in_flight() == 0 && finished == before)
+        if (drain_in_flight() == 0 && finished == before)
             break;
     }
-    return all_in_flight();
+    return drain_in_flight();
 }

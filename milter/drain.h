@@ -14,6 +14,7 @@ enum shift {
 
 enum shift drain_enter(void);
 void drain_leave(enum shift shift);
+unsigned drain_in_flight(void);
 
 /*
  * Waits for the messages in flight, and then briefly for a lull in those that followed them. Any of

@@ -10,6 +10,8 @@
 
 #include "milter/libmilter.h"
 
+static union socket_address our_address;
+static socklen_t our_address_length;
 static struct stat our_socket;
 
 static bool listen_on(char *connection)
@@ -97,13 +99,16 @@ static bool open_tcp(const struct endpoint *endpoint, const union socket_address
 bool listener_open(const struct endpoint *endpoint, const struct socket_access *access,
                    struct failure *failure)
 {
-    union socket_address address;
-    socklen_t length = endpoint_resolve(endpoint, &address, failure);
-
-    if (length == 0)
+    our_address_length = endpoint_resolve(endpoint, &our_address, failure);
+    if (our_address_length == 0)
         return false;
-    return endpoint->tcp ? open_tcp(endpoint, &address, length, failure)
-                         : open_unix(&address, access, failure);
+    return endpoint->tcp ? open_tcp(endpoint, &our_address, our_address_length, failure)
+                         : open_unix(&our_address, access, failure);
+}
+
+void listener_nudge(void)
+{
+    endpoint_probe(&our_address, our_address_length);
 }
 
 void listener_remove(const struct endpoint *endpoint)

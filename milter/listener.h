@@ -20,6 +20,13 @@ struct socket_access {
 bool listener_open(const struct endpoint *endpoint, const struct socket_access *access,
                    struct failure *failure);
 
+/*
+ * libmilter hands several connections to one idle worker, and should that worker then have to wait,
+ * for the rest of a packet or for a model, the others wait too. Only a further event gives them a
+ * worker, so this makes one: it connects and hangs up.
+ */
+void listener_nudge(void);
+
 /* Removes the unix socket, unless another has taken its name. */
 void listener_remove(const struct endpoint *endpoint);
 

@@ -10,6 +10,8 @@
 #include <syslog.h>
 #include <unistd.h>
 
+#include "milter/thread.h"
+
 #define WARNING_MARK "warning: "
 
 enum {
@@ -97,15 +99,8 @@ static void *run_writer(void *unused)
 
 bool log_start(struct failure *failure)
 {
-    pthread_t writer;
-    int error;
-
     openlog(PROGRAM_NAME, LOG_PID, LOG_MAIL);
-    error = pthread_create(&writer, NULL, run_writer, NULL);
-    if (error != 0)
-        return fail(failure, EX_OSERR, "cannot start a thread: %s", strerror(error));
-    pthread_detach(writer);
-    return true;
+    return thread_start(run_writer, NULL, failure);
 }
 
 void log_set_target(enum log_target target)

@@ -7,12 +7,13 @@
 #include "milter/log.h"
 #include "milter/metrics.h"
 #include "milter/stamp.h"
+#include "milter/thread.h"
 
 enum {
     /* Some cures, such as chmod or the end of `rsync --inplace`, leave the stamp as it was. */
     RETRY_SECONDS = 5,
-    /* How long a message waits for another thread's load before it goes on untagged. */
-    PATIENCE_SECONDS = 10,
+    /* Once a load has taken this long, its messages go on untagged. */
+    PATIENCE_SECONDS = 5,
 };
 
 /* Slots are never freed or unlinked, so the list can be walked with the lock dropped between. */
@@ -22,6 +23,7 @@ struct slot {
     bool configured;
     bool pinned;
     bool loading;
+    struct timespec deadline; /* for waiting on that load */
     struct held_model *held;
     uint64_t last_used;
     time_t trained;     /* of the held model */
@@ -38,7 +40,7 @@ static uint64_t uses;
 static uint64_t memory_cap;
 static enum method method;
 
-/* Every static function here is entered and left with the lock held. */
+/* Every static function here but run_loader() is entered and left with the lock held. */
 
 static struct slot *find_slot(const char *folder)
 {
@@ -139,16 +141,19 @@ static struct held_model *read_model(struct slot *slot, struct failure *failure)
     return held;
 }
 
-static void load(struct slot *slot)
+static void begin_load(struct slot *slot)
+{
+    slot->loading = true;
+    clock_gettime(CLOCK_REALTIME, &slot->deadline);
+    slot->deadline.tv_sec += PATIENCE_SECONDS;
+}
+
+static void finish_load(struct slot *slot)
 {
     struct failure failure;
-    struct held_model *held;
+    struct held_model *held = read_model(slot, &failure);
     struct slot *victim;
 
-    if (slot->loading)
-        return;
-    slot->loading = true;
-    held = read_model(slot, &failure);
     if (held == NULL) {
         complain(slot, &failure);
     } else {
@@ -164,16 +169,41 @@ static void load(struct slot *slot)
     pthread_cond_broadcast(&load_ended);
 }
 
+static void load(struct slot *slot)
+{
+    if (slot->loading)
+        return;
+    begin_load(slot);
+    finish_load(slot);
+}
+
+static void *run_loader(void *slot)
+{
+    pthread_mutex_lock(&lock);
+    finish_load(slot);
+    pthread_mutex_unlock(&lock);
+    return NULL;
+}
+
+/* A message can give up waiting for a thread, but not for a disk. */
+static void load_in_background(struct slot *slot)
+{
+    struct failure failure;
+
+    if (thread_start(run_loader, slot, &failure))
+        begin_load(slot);
+    else
+        complain(slot, &failure);
+}
+
 /* A loop, since the cap may drop the model again before a waiting thread has woken. */
 static void wait_for_load(struct slot *slot)
 {
-    struct timespec deadline;
-
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
     while (slot->held == NULL && slot->retry_time == 0) {
+        struct timespec deadline = slot->deadline;
+
         if (!slot->loading)
-            load(slot);
+            load_in_background(slot);
         else if (pthread_cond_timedwait(&load_ended, &lock, &deadline) != 0)
             break;
     }

@@ -19,7 +19,10 @@ struct held_model {
     atomic_uint references;
 };
 
-/* For any thread. Returns NULL if the folder has no usable model; the reason has been logged. */
+/*
+ * For any thread. Returns NULL if the folder has no usable model, for a reason that has been
+ * logged, or if loading it has taken more than a few seconds.
+ */
 struct held_model *model_cache_get(const char *folder);
 void model_cache_release(struct held_model **held);
 

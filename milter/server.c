@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "milter/callbacks.h"
 #include "milter/drain.h"
@@ -13,6 +12,7 @@
 #include "milter/metrics_file.h"
 #include "milter/model_cache.h"
 #include "milter/service.h"
+#include "milter/thread.h"
 #include "milter/workspace.h"
 
 enum {
@@ -62,24 +62,40 @@ static void adopt(struct server *server, struct config *config)
     server->config = config;
 }
 
+static bool is_working(const char *folder)
+{
+    struct held_model *held = model_cache_get(folder);
+    bool working = held != NULL;
+
+    model_cache_release(&held);
+    return working;
+}
+
+static bool try_model(const struct config *config, struct failure *failure)
+{
+    struct model *model = model_open(config->model, config->verdict.method, MODEL_COPIED, failure);
+    bool opened = model != NULL;
+
+    model_free(&model);
+    return opened;
+}
+
+/*
+ * Whoever starts the milter wants to hear of a damaged model at once. But systemd also starts it
+ * unattended, after a crash or a boot, and to exit then would leave the mail without a milter.
+ */
+static bool check_first_model(const struct config *config, struct failure *failure)
+{
+    return config->model == NULL || service_is_managed() || is_working(config->model) ||
+           try_model(config, failure) || failure->status == EX_NOINPUT;
+}
+
 /* A mistyped path must not take away the model that is at work. */
 static bool check_new_model(const struct config *old, const struct config *config,
                             struct failure *failure)
 {
-    struct held_model *working;
-    struct model *model;
-
-    if (old->model == NULL || config->model == NULL || strcmp(old->model, config->model) == 0)
-        return true;
-    working = model_cache_get(old->model);
-    if (working == NULL)
-        return true;
-    model_cache_release(&working);
-    model = model_open(config->model, config->verdict.method, MODEL_COPIED, failure);
-    if (model == NULL)
-        return false;
-    model_free(&model);
-    return true;
+    return old->model == NULL || config->model == NULL || strcmp(old->model, config->model) == 0 ||
+           !is_working(old->model) || try_model(config, failure);
 }
 
 static bool needs_restart(const struct milter_settings *old, const struct milter_settings *changed)
@@ -121,22 +137,20 @@ static bool open_socket(struct server *server, const struct milter_settings *set
 static bool start(struct server *server, struct failure *failure)
 {
     struct config *config = options_load_config(server->options, failure);
-    pthread_t thread;
-    int error;
 
     if (config == NULL)
         return false;
-    log_set_target(config->milter.log);
-    if (!open_socket(server, &config->milter, failure) || !log_start(failure)) {
+    if (!open_socket(server, &config->milter, failure)) {
         config_free(&config);
         return false;
     }
     /* Only now that privileges are dropped are any model's files read. */
     adopt(server, config);
-    error = pthread_create(&thread, NULL, run_libmilter, NULL);
-    if (error != 0)
-        return fail(failure, EX_OSERR, "cannot start a thread: %s", strerror(error));
-    pthread_detach(thread);
+    if (!check_first_model(config, failure) || !log_start(failure) ||
+        !thread_start(run_libmilter, NULL, failure)) {
+        listener_remove(&server->endpoint);
+        return false;
+    }
     write_metrics(server);
     log_info("version " MAILVANE_VERSION " is listening on %s", config->milter.socket);
     service_notify("READY=1");
@@ -157,6 +171,8 @@ static void serve(struct server *server)
             log_info("reloading on %s", signal == SIGHUP ? "SIGHUP" : "SIGUSR1");
             reload(server);
         }
+        if (drain_in_flight() > 0)
+            listener_nudge();
         model_cache_refresh();
         if (g_get_monotonic_time() - last_chores >= CHORE_SECONDS * G_TIME_SPAN_SECOND) {
             write_metrics(server);

@@ -14,6 +14,8 @@
 
 #include "milter/log.h"
 
+#define NOTIFY_VARIABLE "NOTIFY_SOCKET"
+
 enum {
     OWN_MAPPING_BYTES = 256 * 1024,
     IDLE_HEAP_BYTES = 1024 * 1024,
@@ -108,9 +110,14 @@ bool service_listen(const struct milter_settings *settings, const struct endpoin
            listener_open(endpoint, &access, failure) && (user == NULL || become(user, failure));
 }
 
+bool service_is_managed(void)
+{
+    return getenv(NOTIFY_VARIABLE) != NULL;
+}
+
 void service_notify(const char *state)
 {
-    const char *path = getenv("NOTIFY_SOCKET");
+    const char *path = getenv(NOTIFY_VARIABLE);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     size_t length = path != NULL ? strlen(path) : 0;
     int fd;

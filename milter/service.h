@@ -15,6 +15,9 @@ bool service_listen(const struct milter_settings *settings, const struct endpoin
 /* Returns to the system what a burst of mail left free in the heap. */
 void service_trim_memory(void);
 
+/* Whether systemd started the process, and listens for its state. */
+bool service_is_managed(void);
+
 /* Tells systemd a state, such as "READY=1". Does nothing when it is not listening. */
 void service_notify(const char *state);
 

@@ -224,8 +224,11 @@ class Client:
             self.stage(b"B", body[start:start + CHUNK])
 
     def finish(self):
-        result = Result()
         self.write(b"E")
+        return self.result()
+
+    def result(self):
+        result = Result()
         while (packet := self.read())[0] in b"hm+2-":
             result.edits.append(parse_edit(*packet))
         result.reply = (packet[0] + packet[1]).decode().rstrip("\0")

@@ -1,0 +1,9 @@
+/* Threads that nobody waits for. */
+#ifndef MILTER_THREAD_H
+#define MILTER_THREAD_H
+
+#include "model/failure.h"
+
+bool thread_start(void *(*run)(void *), void *argument, struct failure *failure);
+
+#endif
