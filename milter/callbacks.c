@@ -43,7 +43,6 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
 
     (void)reserved2;
     (void)reserved3;
-    wire_claim_thread();
     *reserved2_r = *reserved3_r = 0;
     *actions_r = actions & ACTIONS;
     /* Without one, the first callback accepts the mail as it is. */
@@ -59,8 +58,10 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
     return SMFIS_CONTINUE;
 }
 
+/* More packets follow each of these stages, so they are the time to start reading ahead. */
 static sfsistat reply(const struct connection *connection, unsigned long stage)
 {
+    wire_claim_thread();
     return (connection->unanswered & stage) != 0 ? SMFIS_NOREPLY : SMFIS_CONTINUE;
 }
 
@@ -83,7 +84,6 @@ static struct connection *in_message(SMFICTX *context)
 {
     struct connection *connection = smfi_getpriv(context);
 
-    wire_claim_thread();
     if (connection != NULL && connection->transaction.config == NULL)
         begin_message(context, connection);
     return connection;
