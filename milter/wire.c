@@ -12,7 +12,7 @@ static _Thread_local struct {
     int fd; /* libmilter polls a connection before each read, which tells it from other files */
     size_t next;
     size_t end;
-    char bytes[8192];
+    char bytes[4096]; /* as much as Postfix writes at once */
 } input = {.fd = -1};
 
 static _Thread_local struct {
