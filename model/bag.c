@@ -14,6 +14,19 @@ static void fill_count_values(void)
     }
 }
 
+static const float *values_by_amount(bool damped)
+{
+    static pthread_once_t filled = PTHREAD_ONCE_INIT;
+
+    pthread_once(&filled, fill_count_values);
+    return count_values[damped];
+}
+
+const float *bag_damped_counts(void)
+{
+    return values_by_amount(true);
+}
+
 /* Appends one kind's entries to the bag. */
 static void count_kind(struct bag_counter *counter, const struct vocabulary *vocabulary,
                        struct term_cursor cursor, struct bag *bag)
@@ -101,16 +114,14 @@ void bag_counter_release(struct bag_counter *counter)
 static float weigh_kind(const struct bag *bag, const struct vocabulary *vocabulary,
                         enum term_kind kind, float *restrict values_r)
 {
-    static pthread_once_t filled = PTHREAD_ONCE_INIT;
     const struct vocabulary_shape *shape = &vocabulary->shape;
-    const float *by_count = count_values[shape->damped != 0];
+    const float *by_count = values_by_amount(shape->damped != 0);
     const float *weights = vocabulary->weights;
     const uint32_t *entries = bag->entries;
     size_t begin = kind == TERM_WORD ? 0 : bag->kind_ends[kind - 1];
     size_t end = bag->kind_ends[kind];
     float square = shape->kind_floors[kind];
 
-    pthread_once(&filled, fill_count_values);
     for (size_t i = begin; i < end; i++) {
         float value = by_count[entry_amount(entries[i])] * weights[entry_column(entries[i])];
 

@@ -42,6 +42,9 @@ void bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabu
                     const struct words *words, struct bag *bag);
 void bag_counter_release(struct bag_counter *counter);
 
+/* log(1 + count), by an entry's amount. */
+const float *bag_damped_counts(void);
+
 /*
  * Writes a value for each of the words' entries: the term's weight times its count or
  * log(1 + count), scaled to the length that the vocabulary's shape sets. Returns that scale.

@@ -50,6 +50,11 @@ bool confidence_for_precision(const struct calibration *calibration, double prec
     return false;
 }
 
+float confidence_familiarity(const struct evidence *evidence)
+{
+    return evidence->top * evidence->topicality * evidence->topicality * evidence->topicality;
+}
+
 enum doubt confidence_doubt(const struct calibration *calibration,
                             const struct verdict_settings *settings,
                             const struct evidence *evidence)
@@ -60,7 +65,7 @@ enum doubt confidence_doubt(const struct calibration *calibration,
         return DOUBT_UNFAMILIAR;
     if (evidence->known_words < LEAST_KNOWN_WORDS)
         return DOUBT_LITTLE_TEXT;
-    if (evidence->top < calibration->least_top)
+    if (confidence_familiarity(evidence) < calibration->least_familiarity)
         return DOUBT_UNFAMILIAR;
     if (settings->precision > 0)
         confidence_for_precision(calibration, settings->precision, &needed);

@@ -2,18 +2,12 @@
 #ifndef MODEL_CONFIDENCE_H
 #define MODEL_CONFIDENCE_H
 
+#include "model/evidence.h"
 #include "model/model.h"
 
 enum {
     CONFIDENCE_FEATURES = 4,
     CONFIDENCE_STEPS = 100,
-};
-
-struct evidence {
-    float top;         /* the winner's score */
-    float lead;        /* over the runner-up */
-    float known_share; /* of the message's words, by count */
-    uint32_t known_words;
 };
 
 /* Held-out mail, were the least confidence step / CONFIDENCE_STEPS. */
@@ -26,7 +20,7 @@ struct confidence_step {
 struct calibration {
     float typical_top; /* the unit for scores */
     float weights[CONFIDENCE_FEATURES];
-    float least_top;         /* mail below this is unfamiliar */
+    float least_familiarity; /* mail below this is unfamiliar */
     float least_known_share; /* and so is mail below this */
     uint32_t trial_count;
     struct confidence_step steps[CONFIDENCE_STEPS];
@@ -36,6 +30,9 @@ struct calibration {
 void confidence_features(const struct calibration *calibration, const struct evidence *evidence,
                          double features_r[CONFIDENCE_FEATURES]);
 double confidence_of(const struct calibration *calibration, const struct evidence *evidence);
+
+/* High for mail that is both like the training mail and clearly of one category. */
+float confidence_familiarity(const struct evidence *evidence);
 
 /* Why the message is unsure, or DOUBT_NONE. */
 enum doubt confidence_doubt(const struct calibration *calibration,

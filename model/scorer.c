@@ -41,26 +41,6 @@ static void centre(float *scores, size_t count)
         scores[i] -= sum / (float)count;
 }
 
-/* Writes each word's plain count, or 0 where the model gives it no weight. */
-static void count_known_words(struct evidence *evidence, const struct bag *bag, const float *values,
-                              float *counts_r)
-{
-    uint32_t unknown_total = bag->unknown_total;
-    uint32_t known_words = 0;
-
-    for (uint32_t i = 0; i < bag->kind_ends[TERM_WORD]; i++) {
-        uint32_t amount = entry_amount(bag->entries[i]);
-        bool known = values[i] > 0;
-
-        counts_r[i] = (float)(amount * known) / COUNT_UNIT;
-        unknown_total += amount * !known;
-        known_words += known;
-    }
-    evidence->known_words = known_words;
-    evidence->known_share =
-        bag->word_total > 0 ? 1 - (float)unknown_total / (float)bag->word_total : 1;
-}
-
 /* The counters hold each word's votes times its value before scaling. */
 static void score_imcm(struct scorer *scorer, const struct parts *parts, const struct query *words,
                        float word_scale)
@@ -110,15 +90,18 @@ static bool finish_sr(struct scorer *scorer, const struct parts *parts, const st
     return true;
 }
 
-static void score_bayes(struct scorer *scorer, const struct parts *parts, const struct query *words,
-                        const float *counts)
+/* The words' values become their plain counts. */
+static void score_bayes(struct scorer *scorer, const struct parts *parts, const struct query *words)
 {
     size_t count = parts->manifest.category_count;
     float length = 0;
 
-    for (size_t i = 0; i < words->count; i++)
-        length += counts[i];
-    term_table_sum(&parts->bayes, words->entries, counts, words->count, scorer->scores);
+    for (size_t i = 0; i < words->count; i++) {
+        if (scorer->values[i] > 0)
+            scorer->values[i] = (float)entry_amount(words->entries[i]) / COUNT_UNIT;
+        length += scorer->values[i];
+    }
+    term_table_sum(&parts->bayes, words->entries, scorer->values, words->count, scorer->scores);
     for (size_t i = 0; i < count; i++) {
         const struct bayes_category *category = &parts->bayes_categories[i];
 
@@ -145,20 +128,18 @@ static void combine(struct scorer *scorer, const struct parts *parts, enum metho
 bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method method,
                   const struct bag *bag)
 {
-    float *counts = scratch_reserve(&scorer->count_room, bag->kind_ends[TERM_WORD], sizeof(float));
-
     scorer->values =
         scratch_reserve(&scorer->value_room, bag_size_limit(&parts->vocabulary), sizeof(float));
-    if (counts == NULL || scorer->values == NULL)
+    if (scorer->values == NULL)
         return false;
     term_table_prefetch(&parts->sr, bag->entries, bag->kind_ends[TERM_WORD]);
     float word_scale = bag_weigh_words(bag, &parts->vocabulary, scorer->values);
     struct query words = words_of(scorer, bag);
 
-    count_known_words(&scorer->evidence, bag, scorer->values, counts);
+    evidence_from_words(&scorer->evidence, &parts->vocabulary, bag);
     scorer->wants_rest = false;
     if (method == METHOD_NB)
-        score_bayes(scorer, parts, &words, counts);
+        score_bayes(scorer, parts, &words);
     if (uses(method, METHOD_IMCM))
         score_imcm(scorer, parts, &words, word_scale);
     if (uses(method, METHOD_SR)) {
@@ -192,7 +173,6 @@ void scorer_release(struct scorer *scorer)
 {
     sr_solver_release(&scorer->solver);
     scratch_release(&scorer->value_room);
-    scratch_release(&scorer->count_room);
 }
 
 void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term, float *pulls_r)

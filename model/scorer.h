@@ -18,7 +18,6 @@ struct scorer {
 
     struct sr_solver solver;
     struct scratch value_room;
-    struct scratch count_room;
 };
 
 /*

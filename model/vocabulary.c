@@ -51,7 +51,7 @@ static bool shape_is_valid(const struct vocabulary_shape *shape)
         if (shape->kind_ends[kind] < shape->kind_ends[kind - 1])
             return false;
     }
-    for (size_t i = 0; i < 2 * ZONE_COUNT; i++) {
+    for (size_t i = 0; i < (size_t)2 * ZONE_COUNT; i++) {
         uint32_t count = shape->zone_counts[i / ZONE_COUNT][i % ZONE_COUNT];
 
         if (count == 0 || count > ENTRY_AMOUNT_MAX)
@@ -68,9 +68,11 @@ bool vocabulary_attach(struct vocabulary *vocabulary, const struct section *sect
     vocabulary->buckets = sections[1].data;
     vocabulary->bucket_count = sections[1].size / sizeof(struct bucket);
     vocabulary->weights = sections[2].data;
+    vocabulary->profiles = sections[3].data;
     return shape_is_valid(&vocabulary->shape) && vocabulary->bucket_count > 0 &&
            vocabulary->buckets[vocabulary->bucket_count - 1].numbers[BUCKET_SLOTS - 1] == 0 &&
-           sections[2].size == vocabulary_size(vocabulary) * sizeof(float);
+           sections[2].size == vocabulary_size(vocabulary) * sizeof(float) &&
+           sections[3].size == vocabulary_word_count(vocabulary) * sizeof(struct word_profile);
 }
 
 void vocabulary_describe(const struct vocabulary *vocabulary, struct section *sections_r)
@@ -78,4 +80,5 @@ void vocabulary_describe(const struct vocabulary *vocabulary, struct section *se
     sections_r[0] = SECTION(&vocabulary->shape, 1);
     sections_r[1] = SECTION(vocabulary->buckets, vocabulary->bucket_count);
     sections_r[2] = SECTION(vocabulary->weights, vocabulary_size(vocabulary));
+    sections_r[3] = SECTION(vocabulary->profiles, vocabulary_word_count(vocabulary));
 }

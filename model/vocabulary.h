@@ -9,7 +9,7 @@ enum {
     VOCABULARY_LIMIT = 4 * 1000 * 1000, /* a term's number must fit an entry's column */
     BUCKET_SLOTS = 8,
     COUNT_UNIT = 4, /* counts are in quarters, so that a zone may count for less than one */
-    VOCABULARY_SECTIONS = 3,
+    VOCABULARY_SECTIONS = 4,
 };
 
 /* One cache line. Slots fill in order, and a full bucket spills into the next. */
@@ -29,12 +29,19 @@ struct vocabulary_shape {
     uint32_t damped; /* a value grows as log(1 + count), not as count */
 };
 
+/* Both run up to 255. */
+struct word_profile {
+    uint8_t rarity;     /* its idf, against the highest; 0 if it is to be treated as unknown */
+    uint8_t prominence; /* its largest value in any training message, by TF-IDF at unit length */
+};
+
 /* The arrays are borrowed. */
 struct vocabulary {
     struct vocabulary_shape shape;
     const struct bucket *buckets; /* the last is empty, and ends any spill */
     size_t bucket_count;
-    const float *weights; /* 0 for a term that is to be treated as unknown */
+    const float *weights;                /* 0 for a term that is to be treated as unknown */
+    const struct word_profile *profiles; /* by word */
 };
 
 static inline uint32_t vocabulary_size(const struct vocabulary *vocabulary)

@@ -68,11 +68,13 @@ static json_t *exemplars(struct explainer *explainer, bool all)
     const struct model *model = explainer->models[METHOD_SR];
     const struct parts *parts = model_parts(model);
     const struct workings *workings = classifier_workings(explainer->classifier);
-    struct query query = {workings->bag.entries, workings->scorer.values,
-                          workings->bag.kind_ends[TERM_WORD]};
+    size_t word_count = workings->bag.kind_ends[TERM_WORD];
+    g_autofree float *values = g_new(float, word_count);
+    struct query query = {workings->bag.entries, values, word_count};
     struct sr_solver *solver = &explainer->solver;
     float support[CATEGORY_LIMIT];
 
+    bag_weigh_words(&workings->bag, &parts->vocabulary, values);
     if (!sr_solve(solver, &parts->dictionary, &parts->manifest.sr, &query, support,
                   model_category_count(model)))
         return NULL;

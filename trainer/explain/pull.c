@@ -82,11 +82,9 @@ json_t *pull_words(const struct parts *parts, enum method method, const struct w
 
     for (uint32_t i = 0; i < bag_size(bag); i++) {
         uint32_t term = entry_column(bag->entries[i]);
-        float amount =
-            method == METHOD_NB ? (float)entry_amount(bag->entries[i]) : workings->scorer.values[i];
 
         scorer_term_pulls(parts, method, term, pulls);
-        by_term[term] = amount * (pulls[category] - pulls[rival]);
+        by_term[term] = workings->scorer.values[i] * (pulls[category] - pulls[rival]);
     }
     for (int kind = 0; kind < TERM_KINDS; kind++)
         credit_kind(&tug, &parts->vocabulary, kind);

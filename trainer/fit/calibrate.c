@@ -59,25 +59,27 @@ static void fit_weights(struct calibration *calibration, const struct attempt *a
 }
 
 /*
- * Foreign mail leans to some category by chance, and the fewer there are, the further. So the bar
- * is a share of the typical top score, raised with few categories until it also turns away the
- * weakest of the held-out mail, but never close to typical.
+ * No foreign mail is at hand, so the bar is set by how much of our own it turns away. Foreign mail
+ * leans to some category by chance, and the fewer there are, the further: two categories must give
+ * up an eighth of their mail, and many a twentieth. Mail that is all alike gives up none.
  */
-static float least_familiar_top(float typical, size_t category_count,
-                                const struct attempt *attempts, size_t count)
+static float least_familiarity(size_t category_count, const struct attempt *attempts, size_t count)
 {
-    float fewness = 1 / (float)(category_count - 1);
-    float least = (0.3F + 0.1F * fewness) * typical;
-
-    if (count < ENOUGH_FOR_A_QUANTILE)
-        return least;
+    const float lowest = 0.12F; /* of the median */
+    const float highest = 0.5F;
+    float given_up = 0.045F + 0.09F / (float)(category_count - 1);
     g_autofree uint64_t *ranks = g_new(uint64_t, count);
-    size_t weakest = (size_t)(0.14F * fewness * fewness * (float)count) + 1;
 
+    if (count == 0)
+        return 0;
     for (uint32_t i = 0; i < count; i++)
-        ranks[i] = rank_make(-attempts[i].evidence.top, i);
-    ranks_select(ranks, count, weakest);
-    return CLAMP(-rank_score(ranks[weakest - 1]), least, 0.72F * typical);
+        ranks[i] = rank_make(confidence_familiarity(&attempts[i].evidence), i);
+    ranks_best(ranks, count, count);
+    float median = MAX(rank_score(ranks[count / 2]), 0);
+    float bar = count < ENOUGH_FOR_A_QUANTILE
+                    ? 0
+                    : rank_score(ranks[(size_t)((1 - given_up) * (float)count)]);
+    return CLAMP(bar, lowest * median, highest * median);
 }
 
 static void count_steps(struct calibration *calibration, const struct attempt *attempts,
@@ -113,7 +115,6 @@ void calibrate(struct calibration *calibration_r, enum method method, size_t cat
     *calibration_r = (struct calibration){.typical_top = (float)(top / (double)(count + 1))};
     fit_weights(calibration_r, attempts, count);
     calibration_r->least_known_share = (float)(known_share / (double)(count + 1) / 2);
-    calibration_r->least_top =
-        least_familiar_top(calibration_r->typical_top, category_count, attempts, count);
+    calibration_r->least_familiarity = least_familiarity(category_count, attempts, count);
     count_steps(calibration_r, attempts, count);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "trainer/fit/bayes.h"
+#include "trainer/fit/profiles.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/vote_strength.h"
 #include "trainer/parallel.h"
@@ -15,6 +16,8 @@ void draft_begin(struct draft *draft_r, const struct lesson *lesson,
     draft_r->lesson = lesson;
     term_statistics_gather(&draft_r->statistics, lesson, census);
     draft_r->parts.vocabulary = census->vocabulary;
+    draft_r->parts.vocabulary.profiles =
+        profiles_make(lesson, vocabulary_word_count(&census->vocabulary), &draft_r->statistics);
 
     struct manifest *manifest = &draft_r->parts.manifest;
     const struct text_settings *text = &lesson->corpus->text;
@@ -31,6 +34,7 @@ void draft_release(struct draft *draft)
     term_table_release(&draft->parts.imcm);
     term_table_release(&draft->parts.bayes);
     g_free((void *)draft->parts.bayes_categories);
+    g_free((void *)draft->parts.vocabulary.profiles);
     exemplars_release(&draft->parts.dictionary);
     term_statistics_release(&draft->statistics);
     imcm_index_release(&draft->index);
