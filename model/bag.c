@@ -2,6 +2,9 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <string.h>
+
+typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
 
 /* By count: the plain count, and its damped form. */
 static float count_values[2][ENTRY_AMOUNT_MAX + 1];
@@ -111,6 +114,23 @@ void bag_counter_release(struct bag_counter *counter)
     scratch_release(&counter->entries);
 }
 
+/* In four interleaved sums, as one would make each addition wait for the last. */
+static float sum_of_squares(const float *values, size_t count)
+{
+    four_floats sums = {0};
+    four_floats four;
+    size_t i = 0;
+
+    for (; i + 4 <= count; i += 4) {
+        memcpy(&four, values + i, sizeof(four));
+        sums += four * four;
+    }
+    float sum = sums[0] + sums[1] + sums[2] + sums[3];
+    for (; i < count; i++)
+        sum += values[i] * values[i];
+    return sum;
+}
+
 static float weigh_kind(const struct bag *bag, const struct vocabulary *vocabulary,
                         enum term_kind kind, float *restrict values_r)
 {
@@ -120,14 +140,10 @@ static float weigh_kind(const struct bag *bag, const struct vocabulary *vocabula
     const uint32_t *entries = bag->entries;
     size_t begin = kind == TERM_WORD ? 0 : bag->kind_ends[kind - 1];
     size_t end = bag->kind_ends[kind];
-    float square = shape->kind_floors[kind];
 
-    for (size_t i = begin; i < end; i++) {
-        float value = by_count[entry_amount(entries[i])] * weights[entry_column(entries[i])];
-
-        values_r[i] = value;
-        square += value * value;
-    }
+    for (size_t i = begin; i < end; i++)
+        values_r[i] = by_count[entry_amount(entries[i])] * weights[entry_column(entries[i])];
+    float square = shape->kind_floors[kind] + sum_of_squares(values_r + begin, end - begin);
     float scale = square > 0 ? shape->kind_lengths[kind] / sqrtf(square) : 0;
     for (size_t i = begin; i < end; i++)
         values_r[i] *= scale;

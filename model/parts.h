@@ -13,7 +13,8 @@ struct blend {
     float word_gain;     /* and the words' support is multiplied by this, to make up for them */
     float imcm_weight;   /* of IMCM's shares, in the combined score */
     float close_lead;    /* below this lead on all terms, the solver runs */
-    float solver_weight; /* and has this share of SR's support */
+    float contested_top; /* if the winner has this much: with less, no category is near */
+    float solver_weight; /* the solver's share of SR's support */
 };
 
 struct manifest {

@@ -81,7 +81,8 @@ static bool finish_sr(struct scorer *scorer, const struct parts *parts, const st
         return true;
     }
     add_rest(scorer, parts, bag);
-    if (weight <= 0 || scores_lead(scorer->sr, count) >= blend->close_lead)
+    if (weight <= 0 || scores_lead(scorer->sr, count) >= blend->close_lead ||
+        scorer->sr[scores_winner(scorer->sr, count, NO_CATEGORY)] < blend->contested_top)
         return true;
     if (!sr_solve(&scorer->solver, &parts->dictionary, &parts->manifest.sr, &words, support, count))
         return false;

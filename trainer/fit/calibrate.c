@@ -61,13 +61,13 @@ static void fit_weights(struct calibration *calibration, const struct attempt *a
 /*
  * No foreign mail is at hand, so the bar is set by how much of our own it turns away. Foreign mail
  * leans to some category by chance, and the fewer there are, the further: two categories must give
- * up an eighth of their mail, and many a twentieth. Mail that is all alike gives up none.
+ * up a fifth of their held-out mail, and many a twentieth. Mail that is all alike gives up none.
  */
 static float least_familiarity(size_t category_count, const struct attempt *attempts, size_t count)
 {
     const float lowest = 0.12F; /* of the median */
-    const float highest = 0.5F;
-    float given_up = 0.045F + 0.09F / (float)(category_count - 1);
+    const float highest = 0.62F;
+    float given_up = 0.045F + 0.17F * powf((float)(category_count - 1), -1.5F);
     g_autofree uint64_t *ranks = g_new(uint64_t, count);
 
     if (count == 0)

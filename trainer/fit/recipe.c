@@ -20,12 +20,12 @@ static struct recipe usual_recipe(size_t category_count)
         .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 2},
         .support =
             {.lambda = 0.7F, .dropout = 0.3F, .small_size = 300, .one_sided = true, .passes = 3},
-        .imcm = {.rank = MIN(32 + category_count, 192),
+        .imcm = {.rank = MIN(20 + category_count, 160),
                  .topic_count = 1,
                  .label_value = 0.15F,
                  .rounds = 1,
-                 .word_limit = 30 * 1000,
-                 .document_limit = CLAMP(100 * category_count, 4000, 20 * 1000)},
+                 .word_limit = MIN(10 * 1000 + 500 * category_count, 40 * 1000),
+                 .document_limit = CLAMP(100 * category_count, 3000, 20 * 1000)},
         .imcm_votes = 12,
         .learn_vote_strength = true,
         .exemplar_count = 20 * 1000,
@@ -35,7 +35,8 @@ static struct recipe usual_recipe(size_t category_count)
         .blend = {.clear_lead = INFINITY,
                   .imcm_weight = 0.1F,
                   .solver_weight = 0.15F,
-                  .close_lead = 0.04F},
+                  .close_lead = 0.04F,
+                  .contested_top = 0.1F},
     };
 }
 
@@ -79,6 +80,7 @@ struct recipe recipe_start(const struct fit_settings *settings, const struct cor
     /* The table folds only signed support, so any other rule is the solver's alone. */
     if (settings->sr_whole_dictionary || settings->sr_rule != SR_RULE_SIGNED) {
         recipe.blend.close_lead = INFINITY;
+        recipe.blend.contested_top = -INFINITY;
         recipe.blend.solver_weight = 1;
     }
     if (settings->vocabulary > 0)

@@ -174,7 +174,7 @@ static void try_votes(void *context, size_t begin, size_t end, size_t worker G_G
     }
 }
 
-/* k and K are each tried as they are and doubled. */
+/* k is tried as it is and half as large again, and K as it is and doubled. */
 static void choose_imcm(struct contest *contest, struct recipe *recipe,
                         const struct fit_settings *settings)
 {
@@ -187,7 +187,7 @@ static void choose_imcm(struct contest *contest, struct recipe *recipe,
     for (size_t i = 0; i < rank_choices; i++) {
         struct recipe ranked = *recipe;
 
-        ranked.imcm.rank *= i + 1;
+        ranked.imcm.rank += i * ranked.imcm.rank / 2;
         imcm_index_build(&indexes[i], draft->lesson, &draft->parts.vocabulary, &ranked.imcm,
                          recipe->imcm_votes * vote_choices);
         for (size_t j = 0; j < vote_choices; j++) {

@@ -6,7 +6,7 @@
 #include "model/scorer.h"
 
 enum {
-    PASSES = 3,
+    PASSES = 2,
     MESSAGE_LIMIT = 50 * 1000,
 };
 
