@@ -11,7 +11,7 @@ static struct recipe usual_recipe(size_t category_count)
 {
     return (struct recipe){
         .census.shape
-            .kind_lengths = {[TERM_WORD] = 1, [TERM_PAIR] = 1, [TERM_PART] = 0.8F, [TERM_MARK] = 1},
+            .kind_lengths = {[TERM_WORD] = 1, [TERM_PAIR] = 1.2F, [TERM_PART] = 1, [TERM_MARK] = 1},
         .census.shape.opening_words = 80,
         /* subject, headers, body, quoted, signature */
         .census.shape.zone_counts = {{40, 8, 8, 8, 8}, {40, 8, 20, 20, 20}},
@@ -115,8 +115,9 @@ json_t *recipe_json(const struct recipe *recipe)
         {"solver_weight", recipe->blend.solver_weight},
     };
     json_t *object =
-        json_pack("{sb si si}", "small_categories_favoured", recipe->support.small_size > 0,
-                  "imcm_rank", (int)recipe->imcm.rank, "imcm_votes", (int)recipe->imcm_votes);
+        json_pack("{sb sb si si}", "one_sided_loss", recipe->support.one_sided,
+                  "small_categories_favoured", recipe->support.small_size > 0, "imcm_rank",
+                  (int)recipe->imcm.rank, "imcm_votes", (int)recipe->imcm_votes);
 
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++)
         json_object_set_new(object, shares[i].name,

@@ -121,10 +121,11 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
     /* Rare words tell topics apart; common words and punctuation tell authors and sources apart. */
     static const struct {
         float idf_power, purity_power, mark_length, lambda, dropout;
+        bool one_sided;
     } styles[] = {
-        {1.5F, 0.3F, 0, 1.2F, 0.6F},
-        {0.75F, 0.25F, 0, 1.2F, 0.4F},
-        {0.3F, 0.1F, 0.6F, 0.3F, 0},
+        {1.5F, 0.3F, 0, 1.2F, 0.6F, true},
+        {0.75F, 0.25F, 0, 1.2F, 0.4F, true},
+        {0.3F, 0.1F, 0.6F, 0.3F, 0, false},
     };
     struct draft *draft = contest->draft;
     const struct entrant *winner = &contest->entrants[0];
@@ -140,6 +141,7 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
         styled->weighting.mark_length = styles[i].mark_length;
         styled->support.lambda = styles[i].lambda;
         styled->support.dropout = styles[i].dropout;
+        styled->support.one_sided = styles[i].one_sided;
     }
     decide_table(contest);
     if (is_uneven(draft->lesson)) {
