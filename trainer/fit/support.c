@@ -4,20 +4,11 @@
  * with Λ = λ over each message's weight. Gauss-Seidel passes over the messages solve for A and
  * keep W up to date. The one-sided loss only keeps each entry of A from changing sign (Hsieh et
  * al., "A Dual Coordinate Descent Method for Large-scale Linear SVM").
- *
- * Dropout keeps the table from resting on a few frequent terms, such as a list's footer. On average
- * it adds to each term's penalty in proportion to the term's summed squares (Wager, Wang and Liang,
- * "Dropout Training as Adaptive Regularization"), which here just slows that term's row.
- *
- * If most mail in some script is in one category, that script's everyday words would all speak for
- * it. So a script may have an intercept, which takes up that pull while W is learnt and is then
- * thrown away.
  */
 #include "trainer/fit/support.h"
 
-#include <math.h>
+#include <string.h>
 
-#include "model/ranking.h"
 #include "trainer/fit/memory.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/vectorised.h"
@@ -25,6 +16,7 @@
 
 /* Categories are independent, and are solved in blocks of a few vectors' width. */
 enum {
+    ROWS_AHEAD = 24, /* fetched before they are needed */
     VECTOR_LANES = 8,
     MOST_LANES = 32,
 };
@@ -33,11 +25,7 @@ struct problem {
     const struct lesson *lesson;
     const struct vocabulary *vocabulary;
     const struct support_settings *settings;
-    float *lambdas;                    /* by message */
-    float *paces;                      /* by term: λ over its whole penalty */
-    float own_targets[CATEGORY_LIMIT]; /* for a message in its own category */
-    float other_target;
-    bool has_intercept[SCRIPTS];
+    struct objective objective;
     size_t lanes;   /* categories in a block */
     float **blocks; /* W: by block, then by term, then by lane */
 };
@@ -66,12 +54,13 @@ static bool find_steps(struct descent *descent, size_t i, const float *scores, f
     const struct problem *problem = descent->problem;
     uint32_t category = lesson_example(problem->lesson, i)->category;
     float *coefficients = descent->coefficients + i * problem->lanes;
-    float lambda = problem->lambdas[i];
+    float lambda = problem->objective.lambdas[i];
     bool moved = false;
 
     for (size_t lane = 0; lane < problem->lanes; lane++) {
         bool own = descent->first_category + lane == category;
-        float target = own ? problem->own_targets[category] : problem->other_target;
+        float target =
+            own ? problem->objective.own_targets[category] : problem->objective.other_target;
         float before = coefficients[lane];
         float after = before + (target - scores[lane] - lambda * before) / (square + lambda);
 
@@ -91,7 +80,7 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
     const struct bag *bag = lesson_bag(problem->lesson, i);
     const uint32_t *entries = bag->entries;
     uint8_t script = lesson_script(problem->lesson, i);
-    float freedom = problem->has_intercept[script] ? 1 : 0;
+    float freedom = problem->objective.has_intercept[script] ? 1 : 0;
     float *weights = descent->weights;
     float *values = descent->values;
     size_t size = bag_size(bag);
@@ -103,12 +92,13 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
     bag_weigh_words(bag, problem->vocabulary, values);
     bag_weigh_rest(bag, problem->vocabulary, values);
     for (size_t at = 0; at < size; at++) {
-        const float *ahead = weights + entry_column(entries[MIN(at + 24, size - 1)]) * lanes;
+        const float *ahead =
+            weights + entry_column(entries[MIN(at + ROWS_AHEAD, size - 1)]) * lanes;
 
         __builtin_prefetch(ahead, 1);
         __builtin_prefetch(ahead + lanes - 1, 1);
         add_scaled(sums, weights + entry_column(entries[at]) * lanes, values[at], lanes);
-        float paced = values[at] * problem->paces[entry_column(entries[at])];
+        float paced = values[at] * problem->objective.paces[entry_column(entries[at])];
         square += values[at] * paced;
         values[at] = paced;
     }
@@ -175,121 +165,6 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
     problem->blocks[block] = descent.weights;
 }
 
-/* By rank, not by date, so that one wrong clock changes nothing. Undated mail is in the middle. */
-static void favour_recent(const struct lesson *lesson, float recency, float *weights)
-{
-    g_autofree uint64_t *ranks = g_new(uint64_t, lesson_size(lesson));
-    size_t dated = 0;
-
-    for (uint32_t i = 0; i < lesson_size(lesson); i++) {
-        if (lesson_example(lesson, i)->date > 0)
-            ranks[dated++] = rank_make((float)lesson_example(lesson, i)->date, i);
-    }
-    ranks_best(ranks, dated, dated);
-    for (size_t i = 0; i < dated; i++)
-        weights[rank_item(ranks[i])] *= powf(1 - recency, ((float)i + 0.5F) / (float)dated - 0.5F);
-}
-
-/* Every category weighs the same in every script, and the total weight stays as it was. */
-static float *find_lambdas(const struct lesson *lesson, const struct group_sizes *sizes,
-                           const struct support_settings *settings)
-{
-    size_t count = lesson_size(lesson);
-    float *weights = g_new(float, count);
-    double plain_total = 0;
-    double total = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        plain_total += lesson_example(lesson, i)->weight;
-        weights[i] = lesson_example(lesson, i)->weight / lesson_group_size(lesson, sizes, i);
-    }
-    if (settings->recency > 0)
-        favour_recent(lesson, settings->recency, weights);
-    for (size_t i = 0; i < count; i++)
-        total += weights[i];
-    for (size_t i = 0; i < count; i++)
-        weights[i] = settings->lambda * (float)(total / plain_total) / weights[i];
-    return weights;
-}
-
-static float *find_paces(const struct lesson *lesson, const struct vocabulary *vocabulary,
-                         const struct support_settings *settings)
-{
-    g_autofree float *values = g_new(float, lesson->bags->largest + 1);
-    float *sums = g_new0(float, vocabulary_size(vocabulary));
-
-    for (size_t i = 0; i < lesson_size(lesson) && settings->dropout > 0; i++) {
-        const struct bag *bag = lesson_bag(lesson, i);
-
-        bag_weigh_words(bag, vocabulary, values);
-        bag_weigh_rest(bag, vocabulary, values);
-        for (size_t at = 0, size = bag_size(bag); at < size; at++)
-            sums[entry_column(bag->entries[at])] += values[at] * values[at];
-    }
-    for (size_t term = 0; term < vocabulary_size(vocabulary); term++)
-        sums[term] = settings->lambda / (settings->lambda + settings->dropout * sums[term]);
-    return sums;
-}
-
-/* Among how many categories a script's mail is shared: e to the entropy. 0 if only one has any. */
-static double script_spread(const struct group_sizes *sizes, size_t category_count, size_t script)
-{
-    const float more_than_strays = 3;
-    size_t holders = 0;
-    double total = 0;
-    double log_sum = 0;
-
-    for (size_t i = 0; i < category_count; i++) {
-        double size = sizes->of[i][script];
-
-        if (size >= more_than_strays) {
-            holders++;
-            total += size;
-            log_sum += size * log(size);
-        }
-    }
-    return holders > 1 ? total / exp(log_sum / total) : 0;
-}
-
-/* The most evenly shared script has no intercept, and so carries the categories' own odds. */
-static void grant_intercepts(struct problem *problem, const struct group_sizes *sizes)
-{
-    double spreads[SCRIPTS];
-    size_t evenest = 0;
-
-    for (size_t script = 0; script < SCRIPTS; script++) {
-        spreads[script] = script_spread(sizes, problem->lesson->corpus->category_count, script);
-        problem->has_intercept[script] = spreads[script] > 0;
-        if (spreads[script] > spreads[evenest])
-            evenest = script;
-    }
-    problem->has_intercept[evenest] = false;
-}
-
-/*
- * The targets are the one-hot labels, centred. A category with few examples would reach only a
- * fraction of its target on new mail, and always lose to a large one, so it aims higher.
- */
-static void set_targets(struct problem *problem, const struct group_sizes *sizes)
-{
-    const float highest_gain = 4;
-    size_t count = problem->lesson->corpus->category_count;
-    float *targets = problem->own_targets;
-    float least = INFINITY;
-
-    problem->other_target = -1 / (float)count;
-    for (size_t i = 0; i < count; i++) {
-        float size = 1;
-
-        for (size_t script = 0; script < SCRIPTS; script++)
-            size += sizes->of[i][script];
-        targets[i] = sqrtf(1 + problem->settings->small_size / size);
-        least = MIN(least, targets[i]);
-    }
-    for (size_t i = 0; i < count; i++)
-        targets[i] = MIN(targets[i] / least, highest_gain) * (1 + problem->other_target);
-}
-
 static void gather_row(const void *context, size_t term, float *weights_r)
 {
     const struct problem *problem = context;
@@ -312,27 +187,20 @@ struct term_table support_fit(const struct lesson *lesson, const struct vocabula
     size_t categories = lesson->corpus->category_count;
     size_t block_count = divide_up(categories, MOST_LANES);
     g_autofree float **blocks = g_new(float *, block_count);
-    struct group_sizes sizes;
-
-    lesson_group_sizes(lesson, &sizes);
-    g_autofree float *lambdas = find_lambdas(lesson, &sizes, settings);
-    g_autofree float *paces = find_paces(lesson, vocabulary, settings);
     struct problem problem = {
         .lesson = lesson,
         .vocabulary = vocabulary,
         .settings = settings,
-        .lambdas = lambdas,
-        .paces = paces,
         .lanes = divide_up(categories, block_count * VECTOR_LANES) * VECTOR_LANES,
         .blocks = blocks,
     };
 
-    set_targets(&problem, &sizes);
-    grant_intercepts(&problem, &sizes);
+    objective_set(&problem.objective, lesson, vocabulary, settings);
     parallel_for(block_count, 1, solve_block, &problem);
     struct term_table table = term_table_build(vocabulary_size(vocabulary), categories,
                                                ROUND_COMPACT, gather_row, &problem);
     for (size_t i = 0; i < block_count; i++)
         large_free(blocks[i]);
+    objective_release(&problem.objective);
     return table;
 }

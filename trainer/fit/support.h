@@ -3,16 +3,7 @@
 #define TRAINER_FIT_SUPPORT_H
 
 #include "model/term_table.h"
-#include "trainer/fit/lesson.h"
-
-struct support_settings {
-    float lambda;
-    float dropout;    /* as if terms were left out at random, at these odds */
-    float recency;    /* how much less the oldest mail weighs than the newest, from 0 to 1 */
-    float small_size; /* categories with much less mail than this aim higher; 0 for none */
-    bool one_sided;   /* a score beyond its target is no error */
-    unsigned passes;
-};
+#include "trainer/fit/objective.h"
 
 /* Free it with term_table_release(). */
 struct term_table support_fit(const struct lesson *lesson, const struct vocabulary *vocabulary,

@@ -1,0 +1,149 @@
+#include "trainer/fit/objective.h"
+
+#include <math.h>
+
+#include "model/ranking.h"
+
+/* By rank, not by date, so that one wrong clock changes nothing. Undated mail is in the middle. */
+static void favour_recent(const struct lesson *lesson, float recency, float *weights)
+{
+    g_autofree uint64_t *ranks = g_new(uint64_t, lesson_size(lesson));
+    size_t dated = 0;
+
+    for (uint32_t i = 0; i < lesson_size(lesson); i++) {
+        if (lesson_example(lesson, i)->date > 0)
+            ranks[dated++] = rank_make((float)lesson_example(lesson, i)->date, i);
+    }
+    ranks_best(ranks, dated, dated);
+    for (size_t i = 0; i < dated; i++)
+        weights[rank_item(ranks[i])] *= powf(1 - recency, ((float)i + 0.5F) / (float)dated - 0.5F);
+}
+
+/* Every category weighs the same in every script, and the total weight stays as it was. */
+static float *find_lambdas(const struct lesson *lesson, const struct group_sizes *sizes,
+                           const struct support_settings *settings)
+{
+    size_t count = lesson_size(lesson);
+    float *weights = g_new(float, count);
+    double plain_total = 0;
+    double total = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        plain_total += lesson_example(lesson, i)->weight;
+        weights[i] = lesson_example(lesson, i)->weight / lesson_group_size(lesson, sizes, i);
+    }
+    if (settings->recency > 0)
+        favour_recent(lesson, settings->recency, weights);
+    for (size_t i = 0; i < count; i++)
+        total += weights[i];
+    for (size_t i = 0; i < count; i++)
+        weights[i] = settings->lambda * (float)(total / plain_total) / weights[i];
+    return weights;
+}
+
+/*
+ * Dropout keeps the table from resting on a few frequent terms, such as a list's footer. On average
+ * it adds to each term's penalty in proportion to the term's summed squares (Wager, Wang and Liang,
+ * "Dropout Training as Adaptive Regularization"), which in the dual just slows that term's row.
+ */
+static float *find_paces(const struct lesson *lesson, const struct vocabulary *vocabulary,
+                         const struct support_settings *settings)
+{
+    g_autofree float *values = g_new(float, lesson->bags->largest + 1);
+    float *sums = g_new0(float, vocabulary_size(vocabulary));
+
+    for (size_t i = 0; i < lesson_size(lesson) && settings->dropout > 0; i++) {
+        const struct bag *bag = lesson_bag(lesson, i);
+
+        bag_weigh_words(bag, vocabulary, values);
+        bag_weigh_rest(bag, vocabulary, values);
+        for (size_t at = 0, size = bag_size(bag); at < size; at++)
+            sums[entry_column(bag->entries[at])] += values[at] * values[at];
+    }
+    for (size_t term = 0; term < vocabulary_size(vocabulary); term++)
+        sums[term] = settings->lambda / (settings->lambda + settings->dropout * sums[term]);
+    return sums;
+}
+
+/* Among how many categories a script's mail is shared: e to the entropy. 0 if only one has any. */
+static double script_spread(const struct group_sizes *sizes, size_t category_count, size_t script)
+{
+    const float more_than_strays = 3;
+    size_t holders = 0;
+    double total = 0;
+    double log_sum = 0;
+
+    for (size_t i = 0; i < category_count; i++) {
+        double size = sizes->of[i][script];
+
+        if (size >= more_than_strays) {
+            holders++;
+            total += size;
+            log_sum += size * log(size);
+        }
+    }
+    return holders > 1 ? total / exp(log_sum / total) : 0;
+}
+
+/*
+ * If most mail in some script is in one category, that script's everyday words would all speak for
+ * it. An intercept takes up that pull while the table is learnt, and is then thrown away. The most
+ * evenly shared script has none, and so carries the categories' own odds.
+ */
+static void grant_intercepts(struct objective *objective, const struct group_sizes *sizes,
+                             size_t category_count)
+{
+    double spreads[SCRIPTS];
+    size_t evenest = 0;
+
+    for (size_t script = 0; script < SCRIPTS; script++) {
+        spreads[script] = script_spread(sizes, category_count, script);
+        objective->has_intercept[script] = spreads[script] > 0;
+        if (spreads[script] > spreads[evenest])
+            evenest = script;
+    }
+    objective->has_intercept[evenest] = false;
+}
+
+/*
+ * The targets are the one-hot labels, centred. A category with few examples would reach only a
+ * fraction of its target on new mail, and always lose to a large one, so it aims higher.
+ */
+static void set_targets(struct objective *objective, const struct group_sizes *sizes, size_t count,
+                        float small_size)
+{
+    const float highest_gain = 4;
+    float *targets = objective->own_targets;
+    float least = INFINITY;
+
+    objective->other_target = -1 / (float)count;
+    for (size_t i = 0; i < count; i++) {
+        float size = 1;
+
+        for (size_t script = 0; script < SCRIPTS; script++)
+            size += sizes->of[i][script];
+        targets[i] = sqrtf(1 + small_size / size);
+        least = MIN(least, targets[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        targets[i] = MIN(targets[i] / least, highest_gain) * (1 + objective->other_target);
+}
+
+void objective_set(struct objective *objective_r, const struct lesson *lesson,
+                   const struct vocabulary *vocabulary, const struct support_settings *settings)
+{
+    size_t category_count = lesson->corpus->category_count;
+    struct group_sizes sizes;
+
+    lesson_group_sizes(lesson, &sizes);
+    objective_r->lambdas = find_lambdas(lesson, &sizes, settings);
+    objective_r->paces = find_paces(lesson, vocabulary, settings);
+    set_targets(objective_r, &sizes, category_count, settings->small_size);
+    grant_intercepts(objective_r, &sizes, category_count);
+}
+
+void objective_release(struct objective *objective)
+{
+    g_free(objective->lambdas);
+    g_free(objective->paces);
+}
