@@ -74,7 +74,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
         check_metrics(config->milter.metrics_file, milter, &findings);
     check_models(config, milter, &findings);
     check_socket(&endpoint, &findings);
-    check_postfix(&endpoint, &findings);
+    check_postfix(&endpoint, config->milter.routes.count > 0, &findings);
     return findings.problems == 0 || fail(failure, findings.status, "%u problem%s found",
                                           findings.problems, findings.problems == 1 ? "" : "s");
 }

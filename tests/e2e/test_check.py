@@ -143,3 +143,12 @@ def test_what_would_keep_postfix_from_the_milter_is_found(check, model):
         assert "chrooted" in check(EX_CONFIG, postfix=postfix, milter=outside)
         with Milter(postfix.folder / "m", model, postfix.milter_socket, {"socket_mode": "0600"}):
             assert "socket_group: daemon" in check(EX_NOPERM, postfix=postfix)
+
+
+def test_a_postfix_setting_that_makes_routes_lose_mail_is_found(check):
+    routes = {"routes": {"support@example.test": {"billing": "billing@example.test"}}}
+    with Postfix() as postfix:
+        check(postfix=postfix, milter=routes)
+        postfix.run("postconf", "-e", "enable_original_recipient = no")
+        check(postfix=postfix)
+        assert "can lose mail" in check(EX_CONFIG, postfix=postfix, milter=routes)

@@ -17,6 +17,6 @@ void check_archives(const struct model_entry *entry, struct findings *findings);
 void check_socket(const struct endpoint *endpoint, struct findings *findings);
 
 /* Asks postconf(1), and prints the commands that would add the milter to those it lists. */
-void check_postfix(const struct endpoint *endpoint, struct findings *findings);
+void check_postfix(const struct endpoint *endpoint, bool routes, struct findings *findings);
 
 #endif

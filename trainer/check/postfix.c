@@ -188,7 +188,18 @@ static void advise_without_postconf(const struct endpoint *endpoint)
     print_postconf_line("non_smtpd_milters", "", milter);
 }
 
-void check_postfix(const struct endpoint *endpoint, struct findings *findings)
+static void check_routes(const char *postconf, struct findings *findings)
+{
+    g_autofree char *kept = ask(postconf, "-xh", "enable_original_recipient");
+
+    if (kept != NULL && g_ascii_strcasecmp(kept, "no") == 0) {
+        findings_problem(findings, EX_CONFIG,
+                         "with enable_original_recipient off, milter.routes can lose mail");
+        findings_advice("postconf -e 'enable_original_recipient = yes'");
+    }
+}
+
+void check_postfix(const struct endpoint *endpoint, bool routes, struct findings *findings)
 {
     g_autofree char *postconf = find_postconf();
     g_autofree char *written = postconf == NULL ? NULL : ask(postconf, "-xh", "queue_directory");
@@ -201,6 +212,8 @@ void check_postfix(const struct endpoint *endpoint, struct findings *findings)
     g_autofree char *milter = postfix_name(endpoint, queue);
     const struct postfix postfix = {postconf, queue, is_chrooted(postconf), endpoint, milter};
 
+    if (routes)
+        check_routes(postconf, findings);
     if (!endpoint->tcp && postfix.chrooted && within_queue(endpoint->path, queue) == NULL) {
         findings_problem(findings, EX_CONFIG, "Postfix is chrooted, and cannot see %s",
                          endpoint->path);
