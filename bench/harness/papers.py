@@ -18,6 +18,7 @@ IMCM = {"weighting": "counts", "imcm_rank": 128, "imcm_topic_count": 2}
 VOTES = [5, 10, 15, 20]
 PAPER_VOCABULARY = 6215
 SPARSE_STEPS = 3
+STOP_WORDS = 100
 
 Scores = dict[str, tuple[float, float]]  # precision and recall by category
 
@@ -56,7 +57,7 @@ def imcm_paper() -> None:
 def sr_model(vocabulary: int, rule: str, steps: int) -> Path:
     return product.train(corpus("20news/train"), {
         "weighting": "counts", "vocabulary": vocabulary, "sr_whole_dictionary": True,
-        "sr_rule": rule, "sr_sparse_steps": steps})
+        "sr_rule": rule, "sr_sparse_steps": steps, "stop_words": STOP_WORDS})
 
 
 def test_sample(size: Optional[int]) -> Path:
