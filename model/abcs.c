@@ -64,29 +64,36 @@ static void multiply(const struct abcs_problem *problem, float lambda, const flo
         abcs_spread(problem, i, x[i]);
     for (size_t i = 0; i < problem->count; i++)
         product_r[i] = abcs_gather(problem, i) + lambda * x[i];
+    if (problem->count > SHORTLIST_LIMIT) {
+        memset(problem->by_word, 0, problem->dictionary->postings.count * sizeof(float));
+        return;
+    }
     for (size_t i = 0; i < problem->count; i++)
         abcs_clear(problem, i);
 }
 
-/* x = P b. `work` has room for three vectors. */
+/* x = P b, starting from x if it is `near`. `work` has room for three vectors. */
 static void apply_inverse(const struct abcs_problem *problem, const struct abcs_settings *settings,
-                          const float *b, float *work, float *x_r)
+                          const float *b, bool near, float *work, float *x)
 {
     size_t count = problem->count;
     float *residual = work;
     float *direction = work + count;
     float *product = work + 2 * count;
-    float square = dot(b, b, count);
-    float small_enough = square * settings->tolerance * settings->tolerance;
+    float small_enough = dot(b, b, count) * settings->tolerance * settings->tolerance;
 
-    memset(x_r, 0, count * sizeof(*x_r));
-    memcpy(residual, b, count * sizeof(*b));
-    memcpy(direction, b, count * sizeof(*b));
+    if (near)
+        multiply(problem, settings->lambda, x, product);
+    else
+        memset(x, 0, count * sizeof(*x));
+    for (size_t i = 0; i < count; i++)
+        direction[i] = residual[i] = near ? b[i] - product[i] : b[i];
+    float square = dot(residual, residual, count);
     for (uint32_t done = 0; done < settings->iterations && square > small_enough; done++) {
         multiply(problem, settings->lambda, direction, product);
         float step = square / dot(direction, product, count);
         for (size_t i = 0; i < count; i++) {
-            x_r[i] += step * direction[i];
+            x[i] += step * direction[i];
             residual[i] -= step * product[i];
         }
         float next_square = dot(residual, residual, count);
@@ -107,11 +114,11 @@ bool abcs_solve(const struct abcs_problem *problem, const struct abcs_settings *
     float *pulled = signs + count;
     float *work = pulled + count;
 
-    apply_inverse(problem, settings, overlaps, work, beta_r);
+    apply_inverse(problem, settings, overlaps, false, work, beta_r);
     for (uint32_t step = 0; step < settings->sparse_steps; step++) {
         for (size_t i = 0; i < count; i++)
             signs[i] = (float)((beta_r[i] > 0) - (beta_r[i] < 0));
-        apply_inverse(problem, settings, signs, work, pulled);
+        apply_inverse(problem, settings, signs, step > 0, work, pulled);
         float shrink =
             dot(signs, beta_r, count) / (dot(signs, pulled, count) + settings->sigma_squared);
         for (size_t i = 0; i < count; i++)

@@ -6,7 +6,7 @@
 
 enum {
     /* Each takes about as long as thousands do otherwise. */
-    WHOLE_DICTIONARY_TRIALS = 50
+    WHOLE_DICTIONARY_TRIALS = 30
 };
 
 struct fitting {
