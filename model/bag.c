@@ -31,7 +31,7 @@ const float *bag_damped_counts(void)
 }
 
 /* Appends one kind's entries to the bag. */
-static void count_kind(struct bag_counter *counter, const struct vocabulary *vocabulary,
+static bool count_kind(struct bag_counter *counter, const struct vocabulary *vocabulary,
                        struct term_cursor cursor, struct bag *bag)
 {
     const struct vocabulary_shape *shape = &vocabulary->shape;
@@ -49,6 +49,11 @@ static void count_kind(struct bag_counter *counter, const struct vocabulary *voc
     while ((size = terms_next(&cursor, terms)) > 0) {
         size_t known = 0;
 
+        entries = scratch_reserve(&counter->entries, end + size, sizeof(*entries));
+        if (entries == NULL) {
+            scratch_release(&counter->counts);
+            return false;
+        }
         vocabulary_find(vocabulary, terms, size, numbers);
         for (size_t i = 0; i < size; i++) {
             uint32_t count =
@@ -77,35 +82,36 @@ static void count_kind(struct bag_counter *counter, const struct vocabulary *voc
         entries[i] = entry_make(number, counts[number]);
         counts[number] = 0;
     }
+    bag->entries = entries;
     for (size_t kind = cursor.kind; kind < TERM_KINDS; kind++)
         bag->kind_ends[kind] = end;
     if (cursor.kind == TERM_WORD) {
         bag->word_total = total;
         bag->unknown_total = total - known_total;
     }
+    return true;
 }
 
 bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocabulary,
                      const struct words *words, struct bag *bag_r)
 {
-    if (scratch_reserve(&counter->counts, vocabulary_size(vocabulary) + 1, sizeof(uint16_t)) ==
-            NULL ||
-        scratch_reserve(&counter->entries, bag_size_limit(vocabulary) + 1, sizeof(uint32_t)) ==
-            NULL)
-        return false;
-    *bag_r = (struct bag){.entries = counter->entries.data};
-    count_kind(counter, vocabulary, (struct term_cursor){.words = words, .kind = TERM_WORD}, bag_r);
-    return true;
+    size_t counted = vocabulary_size(vocabulary) + 1;
+
+    *bag_r = (struct bag){0};
+    return scratch_reserve(&counter->counts, counted, sizeof(uint16_t)) != NULL &&
+           scratch_reserve(&counter->entries, TERM_BATCH, sizeof(uint32_t)) != NULL &&
+           count_kind(counter, vocabulary, (struct term_cursor){words, .kind = TERM_WORD}, bag_r);
 }
 
-void bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
+bool bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
                     const struct words *words, struct bag *bag)
 {
     for (enum term_kind kind = TERM_WORD + 1; kind < TERM_KINDS; kind++) {
-        if (vocabulary->shape.kind_lengths[kind] > 0)
-            count_kind(counter, vocabulary, (struct term_cursor){.words = words, .kind = kind},
-                       bag);
+        if (vocabulary->shape.kind_lengths[kind] > 0 &&
+            !count_kind(counter, vocabulary, (struct term_cursor){words, .kind = kind}, bag))
+            return false;
     }
+    return true;
 }
 
 void bag_counter_release(struct bag_counter *counter)

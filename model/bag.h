@@ -25,20 +25,14 @@ static inline uint32_t bag_size(const struct bag *bag)
     return bag->kind_ends[TERM_KINDS - 1];
 }
 
-/* A term could be met under each kind of key. Room that is never touched costs nothing. */
-static inline size_t bag_size_limit(const struct vocabulary *vocabulary)
-{
-    return (size_t)TERM_KINDS * vocabulary_size(vocabulary);
-}
-
 /*
  * Counts the words. The entries belong to the counter until it is given other words. Fails only
  * when out of memory.
  */
 bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocabulary,
                      const struct words *words, struct bag *bag_r);
-/* Adds the other kinds of term to that bag. */
-void bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
+/* Adds the other kinds of term to that bag, and fails likewise. */
+bool bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
                     const struct words *words, struct bag *bag);
 void bag_counter_release(struct bag_counter *counter);
 

@@ -75,8 +75,8 @@ static bool score(struct classifier *classifier, const struct parts *parts, enum
     if (words == NULL || !bag_count_words(&classifier->counter, &parts->vocabulary, words, bag) ||
         !scorer_begin(scorer, parts, method, bag))
         return false;
-    if (scorer->wants_rest)
-        bag_count_rest(&classifier->counter, &parts->vocabulary, words, bag);
+    if (scorer->wants_rest && !bag_count_rest(&classifier->counter, &parts->vocabulary, words, bag))
+        return false;
     return scorer_finish(scorer, parts, method, bag);
 }
 

@@ -26,6 +26,12 @@ static bool uses(enum method method, enum method part)
     return method == part || method == METHOD_COMBINED;
 }
 
+static bool make_room(struct scorer *scorer, const struct bag *bag)
+{
+    scorer->values = scratch_reserve(&scorer->value_room, bag_size(bag), sizeof(float));
+    return scorer->values != NULL;
+}
+
 static struct query words_of(const struct scorer *scorer, const struct bag *bag)
 {
     return (struct query){bag->entries, scorer->values, bag->kind_ends[TERM_WORD]};
@@ -129,9 +135,7 @@ static void combine(struct scorer *scorer, const struct parts *parts, enum metho
 bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method method,
                   const struct bag *bag)
 {
-    scorer->values =
-        scratch_reserve(&scorer->value_room, bag_size_limit(&parts->vocabulary), sizeof(float));
-    if (scorer->values == NULL)
+    if (!make_room(scorer, bag))
         return false;
     term_table_prefetch(&parts->sr, bag->entries, bag->kind_ends[TERM_WORD]);
     float word_scale = bag_weigh_words(bag, &parts->vocabulary, scorer->values);
@@ -156,7 +160,7 @@ bool scorer_finish(struct scorer *scorer, const struct parts *parts, enum method
 {
     size_t count = parts->manifest.category_count;
 
-    if (uses(method, METHOD_SR) && !finish_sr(scorer, parts, bag))
+    if (!make_room(scorer, bag) || (uses(method, METHOD_SR) && !finish_sr(scorer, parts, bag)))
         return false;
     if (method != METHOD_NB)
         combine(scorer, parts, method);

@@ -1,17 +1,23 @@
 #include "model/scratch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void *scratch_reserve(struct scratch *scratch, size_t count, size_t item_size)
 {
     size_t size = count * item_size;
 
-    if (scratch->data == NULL || size > scratch->size) {
-        size += size / 4 + 1;
-        free(scratch->data);
-        scratch->data = calloc(size, 1);
-        scratch->size = size;
-    }
+    if (scratch->data != NULL && size <= scratch->size)
+        return scratch->data;
+    size += size / 4 + 1;
+    /* Unlike realloc() and memset(), this leaves pages that are never used untouched. */
+    void *larger = calloc(size, 1);
+    if (larger == NULL)
+        return NULL;
+    if (scratch->data != NULL)
+        memcpy(larger, scratch->data, scratch->size);
+    free(scratch->data);
+    *scratch = (struct scratch){larger, size};
     return scratch->data;
 }
 

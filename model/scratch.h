@@ -11,8 +11,8 @@ struct scratch {
 };
 
 /*
- * Room for `count` items, or NULL when out of memory. Growing loses the contents, and new memory
- * is zero: a user that clears what it wrote always gets zeros.
+ * Room for `count` items, or NULL when out of memory. The contents may move but are kept, and
+ * new memory is zero: a user that clears what it wrote always gets zeros.
  */
 void *scratch_reserve(struct scratch *scratch, size_t count, size_t item_size);
 void scratch_release(struct scratch *scratch);

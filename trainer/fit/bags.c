@@ -27,6 +27,7 @@ static uint8_t script_of(const struct words *words)
 static void count_block(void *context, size_t begin, size_t end, size_t worker)
 {
     struct counting *counting = context;
+    struct bag_counter *counter = &counting->counters[worker];
     struct bag *list = counting->bags->list;
     g_autoptr(GArray) buffer = g_array_new(FALSE, FALSE, sizeof(struct word));
     g_autoptr(GArray) entries = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 1);
@@ -34,9 +35,9 @@ static void count_block(void *context, size_t begin, size_t end, size_t worker)
     for (size_t i = begin; i < end; i++) {
         struct words words = corpus_words(counting->corpus, i, buffer);
 
-        if (!bag_count_words(&counting->counters[worker], counting->vocabulary, &words, &list[i]))
+        if (!bag_count_words(counter, counting->vocabulary, &words, &list[i]) ||
+            !bag_count_rest(counter, counting->vocabulary, &words, &list[i]))
             g_error("out of memory");
-        bag_count_rest(&counting->counters[worker], counting->vocabulary, &words, &list[i]);
         g_array_append_vals(entries, list[i].entries, bag_size(&list[i]));
         counting->bags->scripts[i] = script_of(&words);
     }
