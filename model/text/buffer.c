@@ -10,7 +10,8 @@ enum {
 bool buffer_grow(struct buffer *buffer, size_t more)
 {
     size_t needed = buffer->length + more;
-    size_t capacity = needed + needed / 4 + CAPACITY_MIN;
+    /* A thousand connections may each hold a full one, so a large buffer has little to spare. */
+    size_t capacity = needed + (needed < CAPACITY_KEPT ? needed / 4 : needed / 16) + CAPACITY_MIN;
     char *data = realloc(buffer->data, capacity);
 
     if (data == NULL) {
