@@ -1,10 +1,36 @@
 #include "trainer/corpus/corpus.h"
 
+#include <stdlib.h>
+
 #include "trainer/corpus/lexicon.h"
 
 struct words corpus_words(const struct corpus *corpus, size_t example, GArray *buffer)
 {
     return lexicon_unpack(corpus->lexicon, corpus->examples[example].words, buffer);
+}
+
+static int by_address(const void *left, const void *right, void *context)
+{
+    const struct example *examples = context;
+    uintptr_t a = (uintptr_t)examples[*(const uint32_t *)left].words;
+    uintptr_t b = (uintptr_t)examples[*(const uint32_t *)right].words;
+
+    return (a > b) - (a < b);
+}
+
+uint32_t *corpus_storage_order(const struct corpus *corpus)
+{
+    uint32_t *order = g_new(uint32_t, corpus->example_count);
+
+    for (uint32_t i = 0; i < corpus->example_count; i++)
+        order[i] = i;
+    qsort_r(order, corpus->example_count, sizeof(*order), by_address, corpus->examples);
+    return order;
+}
+
+void corpus_drop_words_before(struct corpus *corpus, size_t example)
+{
+    lexicon_drop_below(corpus->lexicon, corpus->examples[example].words);
 }
 
 void corpus_drop_words(struct corpus *corpus)

@@ -40,6 +40,13 @@ struct corpus {
  */
 struct words corpus_words(const struct corpus *corpus, size_t example, GArray *buffer);
 
+/*
+ * For a last pass that frees the words behind it: the examples in the order in which their words
+ * are stored, which the caller frees; and a call that frees those before one example in that order.
+ */
+uint32_t *corpus_storage_order(const struct corpus *corpus);
+void corpus_drop_words_before(struct corpus *corpus, size_t example);
+
 /* Frees the packed words, once nothing more will call corpus_words(). The spellings stay. */
 void corpus_drop_words(struct corpus *corpus);
 

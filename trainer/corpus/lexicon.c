@@ -193,14 +193,28 @@ struct words lexicon_unpack(const struct lexicon *lexicon, const void *packed, G
     return (struct words){lexicon->spellings->str, list, count, message->notes};
 }
 
-void lexicon_drop_packed(struct lexicon *lexicon)
+static void drop_blocks(struct lexicon *lexicon, uintptr_t end)
 {
-    while (lexicon->block != NULL) {
-        struct block *block = lexicon->block;
+    for (struct block **link = &lexicon->block; *link != NULL;) {
+        struct block *block = *link;
 
-        lexicon->block = block->previous;
+        if ((uintptr_t)block + block->size > end) {
+            link = &block->previous;
+            continue;
+        }
+        *link = block->previous;
         munmap(block, block->size);
     }
+}
+
+void lexicon_drop_below(struct lexicon *lexicon, const void *packed)
+{
+    drop_blocks(lexicon, (uintptr_t)packed);
+}
+
+void lexicon_drop_packed(struct lexicon *lexicon)
+{
+    drop_blocks(lexicon, UINTPTR_MAX);
     g_clear_pointer(&lexicon->words, g_array_unref);
 }
 

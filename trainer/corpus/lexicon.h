@@ -24,6 +24,8 @@ void lexicon_seal(struct lexicon *lexicon);
 /* `buffer` is an array of struct word. Any number of threads may unpack once packing is over. */
 struct words lexicon_unpack(const struct lexicon *lexicon, const void *packed, GArray *buffer);
 
+/* Gives back the memory of packed messages that lie wholly below this one in memory. */
+void lexicon_drop_below(struct lexicon *lexicon, const void *packed);
 /* Gives everything but the spellings back to the system. */
 void lexicon_drop_packed(struct lexicon *lexicon);
 void lexicon_free(struct lexicon **lexicon);

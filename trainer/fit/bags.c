@@ -3,7 +3,8 @@
 #include "trainer/parallel.h"
 
 enum {
-    BLOCK_EXAMPLES = 256
+    BLOCK_EXAMPLES = 256,
+    ROUND_EXAMPLES = 256 * BLOCK_EXAMPLES,
 };
 
 struct counting {
@@ -11,6 +12,8 @@ struct counting {
     const struct corpus *corpus;
     const struct vocabulary *vocabulary;
     struct bag_counter *counters; /* by worker */
+    const uint32_t *order;        /* of the examples */
+    size_t round_start;           /* in that order */
 };
 
 /* Mail in any language is full of ASCII, so a modest share of another script decides. */
@@ -28,11 +31,13 @@ static void count_block(void *context, size_t begin, size_t end, size_t worker)
 {
     struct counting *counting = context;
     struct bag_counter *counter = &counting->counters[worker];
+    const uint32_t *order = counting->order + counting->round_start;
     struct bag *list = counting->bags->list;
     g_autoptr(GArray) buffer = g_array_new(FALSE, FALSE, sizeof(struct word));
     g_autoptr(GArray) entries = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 1);
 
-    for (size_t i = begin; i < end; i++) {
+    for (size_t at = begin; at < end; at++) {
+        size_t i = order[at];
         struct words words = corpus_words(counting->corpus, i, buffer);
 
         if (!bag_count_words(counter, counting->vocabulary, &words, &list[i]) ||
@@ -42,20 +47,20 @@ static void count_block(void *context, size_t begin, size_t end, size_t worker)
         counting->bags->scripts[i] = script_of(&words);
     }
     uint32_t *block = g_memdup2(entries->data, MAX(entries->len, 1) * sizeof(uint32_t));
-    counting->bags->blocks[begin / BLOCK_EXAMPLES] = block;
-    for (size_t i = begin; i < end; i++) {
-        list[i].entries = block;
-        block += bag_size(&list[i]);
+    counting->bags->blocks[(counting->round_start + begin) / BLOCK_EXAMPLES] = block;
+    for (size_t at = begin; at < end; at++) {
+        list[order[at]].entries = block;
+        block += bag_size(&list[order[at]]);
     }
 }
 
-void bags_count(struct bags *bags_r, const struct corpus *corpus,
-                const struct vocabulary *vocabulary)
+void bags_count(struct bags *bags_r, struct corpus *corpus, const struct vocabulary *vocabulary)
 {
     size_t count = corpus->example_count;
     size_t workers = parallel_workers();
     g_autofree struct bag_counter *counters = g_new0(struct bag_counter, workers);
-    struct counting counting = {bags_r, corpus, vocabulary, counters};
+    g_autofree uint32_t *order = corpus_storage_order(corpus);
+    struct counting counting = {bags_r, corpus, vocabulary, counters, order, 0};
 
     *bags_r = (struct bags){
         .list = g_new(struct bag, count),
@@ -63,7 +68,12 @@ void bags_count(struct bags *bags_r, const struct corpus *corpus,
         .block_count = (count + BLOCK_EXAMPLES - 1) / BLOCK_EXAMPLES,
     };
     bags_r->blocks = g_new(uint32_t *, bags_r->block_count);
-    parallel_for(count, BLOCK_EXAMPLES, count_block, &counting);
+    for (; counting.round_start < count; counting.round_start += ROUND_EXAMPLES) {
+        corpus_drop_words_before(corpus, order[counting.round_start]);
+        parallel_for(MIN(count - counting.round_start, ROUND_EXAMPLES), BLOCK_EXAMPLES, count_block,
+                     &counting);
+    }
+    corpus_drop_words(corpus);
     for (size_t i = 0; i < count; i++)
         bags_r->largest = MAX(bags_r->largest, bag_size(&bags_r->list[i]));
     for (size_t i = 0; i < workers; i++)

@@ -18,8 +18,8 @@ struct bags {
     size_t largest; /* the most entries in one bag */
 };
 
-void bags_count(struct bags *bags_r, const struct corpus *corpus,
-                const struct vocabulary *vocabulary);
+/* Uses up the corpus's words, so that both are never held whole. */
+void bags_count(struct bags *bags_r, struct corpus *corpus, const struct vocabulary *vocabulary);
 void bags_release(struct bags *bags);
 
 #endif

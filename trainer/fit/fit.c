@@ -105,7 +105,6 @@ bool fit_model(struct corpus *corpus, const struct fit_request *request,
     announce(&fitting, "counting terms");
     term_census_take(&fitting.census, corpus, &fitting.recipe.census);
     bags_count(&fitting.bags, corpus, vocabulary);
-    corpus_drop_words(corpus);
     announce(&fitting, "choosing settings on held-out mail");
     rehearse(&fitting, report_r);
     announce(&fitting, "fitting all the mail");

@@ -2,6 +2,8 @@
 #include "tests/unit/corpus/sorted_mail.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "model/verdict.h"
 
@@ -55,6 +57,33 @@ static void words_come_back_as_the_segmenter_gave_them(void **state)
         assert_same_words(&words, segmenter_run(segmenter, &text));
     }
     segmenter_free(&segmenter);
+}
+
+/* Enough words to fill several blocks of the store. */
+static void a_last_pass_may_free_the_words_behind_it(void **state)
+{
+    struct sorted_mail *mail = *state;
+    g_autoptr(GArray) buffer = g_array_new(false, false, sizeof(struct word));
+    g_autoptr(GString) body = g_string_new(NULL);
+
+    while (body->len < 60000)
+        g_string_append(body, "a b ");
+    add_letters(mail, 80, (struct letter){.category = "a", .body = body->str});
+    add_letters(mail, 80, (struct letter){.category = "b", .body = body->str + 2});
+    sorted_mail_build(mail);
+
+    struct corpus *corpus = mail->corpus;
+    g_autofree uint32_t *order = corpus_storage_order(corpus);
+    void *first_page =
+        (void *)((uintptr_t)corpus->examples[order[0]].words & -(uintptr_t)getpagesize());
+
+    assert_int_equal(corpus->example_count, 160);
+    for (size_t i = 0; i < corpus->example_count; i++) {
+        corpus_drop_words_before(corpus, order[i]);
+        assert_int_equal(corpus_words(corpus, order[i], buffer).count,
+                         30001 - corpus->examples[order[i]].category);
+    }
+    assert_int_equal(msync(first_page, 1, MS_ASYNC), -1);
 }
 
 static void copies_count_once_and_shared_mail_by_halves(void **state)
@@ -247,6 +276,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SORTED_MAIL_TEST(words_come_back_as_the_segmenter_gave_them),
+        SORTED_MAIL_TEST(a_last_pass_may_free_the_words_behind_it),
         SORTED_MAIL_TEST(copies_count_once_and_shared_mail_by_halves),
         SORTED_MAIL_TEST(a_stored_verdict_sets_the_weight),
         SORTED_MAIL_TEST(a_copy_is_no_correction),
