@@ -45,12 +45,19 @@ enum header_line header_line_kind(const char *line, const char *end, struct head
 
 bool header_line_is_envelope(const char *line, const char *end)
 {
-    static const char from[] = "From ";
+    static const char from[] = "From";
     struct header_field field;
     const char *at = line < end && *line == '>' ? line + 1 : line;
 
-    return (size_t)(end - at) >= strlen(from) && memcmp(at, from, strlen(from)) == 0 &&
-           header_line_kind(line, end, &field) != HEADER_LINE_FIELD;
+    if ((size_t)(end - at) <= strlen(from) || memcmp(at, from, strlen(from)) != 0)
+        return false;
+    at += strlen(from);
+    /* Postfix makes a space of any CR that is not part of the line's end. */
+    const char *after_returns = at;
+    while (after_returns < end && *after_returns == '\r')
+        after_returns++;
+    bool spaced = *at == ' ' || (*at == '\r' && after_returns < end && *after_returns != '\n');
+    return spaced && header_line_kind(line, end, &field) != HEADER_LINE_FIELD;
 }
 
 /* Returns the end of the line at `at` and of the lines that continue it. */

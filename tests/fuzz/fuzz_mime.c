@@ -12,8 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size % 2 == 1)
         settings.limit = 100;
 
-    const char *fault = find_disagreement(&settings, mail, (guint32)size);
-    if (fault != NULL)
-        g_error("%s", fault);
+    /* An assertion aborts, and so libFuzzer keeps the input; after g_error() it would not. */
+    g_assert_cmpstr(find_disagreement(&settings, mail, (guint32)size), ==, NULL);
     return 0;
 }
