@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from support.programs import mailvane, program, run
+from support.stores import json_lines, survey
 from support.training import TOPICS, add_mail, best, info, make_archive, names, snapshot, train
 
 REFUSED = os.EX_UNAVAILABLE
@@ -110,11 +111,19 @@ def test_a_new_model_folder_is_shut_to_strangers_however_it_is_spelt(archive, tm
 
 
 @pytest.mark.parametrize("place", ["model", "."])
-def test_a_model_inside_its_archive_is_not_learnt_from(archive, place):
+def test_a_model_inside_its_archive_is_not_mail(archive, place):
     first = train(archive / place, archive)
     train(archive / place, archive)
     mailvane("rollback", "-m", archive / place)
+    assert len(json_lines("classify", "-m", archive / place, archive)) == first["messages"]
+    assert sum(survey(archive / place, archive)[0].values()) == first["messages"]
     assert train(archive / place, "--force", archive)["id"] == first["id"]
+
+
+def test_categories_may_have_the_names_of_a_models_files(model, archive):
+    for name, topic in zip(["current", "refused"], TOPICS):
+        (archive / topic).rename(archive / name)
+    assert {"current", "refused"} <= set(survey(model, archive)[0])
 
 
 def test_a_rollback_stands_until_the_operator_ends_it(model, archive):

@@ -7,6 +7,7 @@
 
 #include "trainer/archive/file.h"
 #include "trainer/archive/links.h"
+#include "trainer/store/store.h"
 
 struct folder {
     struct reader *reader;
@@ -202,7 +203,10 @@ static bool visit(const struct folder *folder, const struct entry *entry, GHashT
     size_t path_length = reader_push_path(folder->reader, entry->name);
     bool ok;
 
-    if (entry->type == DT_REG)
+    /* A model may lie in an archive, where any text would pass for a message. */
+    if (store_owns(folder->fd, entry->name))
+        ok = reader_skip(folder->reader, folder->place, "model file");
+    else if (entry->type == DT_REG)
         ok = visit_file(folder, entry->name, -1);
     else if (entry->type == DT_DIR)
         ok = visit_folder(folder, entry->name, -1, vanished);

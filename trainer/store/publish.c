@@ -14,12 +14,10 @@
 
 static bool holds_only_models(const struct store *store)
 {
-    static const char *const ours[] = {MODEL_CURRENT, MARK_PINNED, MARK_REFUSED, STORE_SHELTER,
-                                       NULL};
     g_autoptr(GPtrArray) names = folder_list(store->fd);
 
     for (size_t i = 0; i < names->len; i++) {
-        if (!g_strv_contains(ours, names->pdata[i]) && !version_is_name(names->pdata[i]))
+        if (!store_uses_name(names->pdata[i]))
             return false;
     }
     return true;

@@ -200,21 +200,17 @@ bool store_unmark(struct store *store, const char *mark, struct failure *failure
     return true;
 }
 
-static bool stands_beside(const char *path, const char *name, const char *neighbour)
+bool store_uses_name(const char *name)
 {
-    const char *slash = strrchr(path, '/');
+    static const char *const ours[] = {MODEL_CURRENT, MARK_PINNED, MARK_REFUSED, STORE_SHELTER,
+                                       NULL};
 
-    if (slash == NULL || strcmp(slash + 1, name) != 0)
-        return false;
-
-    g_autofree char *other = g_strdup_printf("%.*s/%s", (int)(slash - path), path, neighbour);
-
-    return access(other, F_OK) == 0;
+    return g_strv_contains(ours, name) || version_is_name(name);
 }
 
-bool store_owns_text(const char *path)
+bool store_owns(int folder, const char *name)
 {
-    return stands_beside(path, VERSION_REPORT, file_name(FILE_MANIFEST)) ||
-           stands_beside(path, MARK_PINNED, MODEL_CURRENT) ||
-           stands_beside(path, MARK_REFUSED, MODEL_CURRENT);
+    if (strcmp(name, VERSION_REPORT) == 0)
+        return folder_has(folder, file_name(FILE_MANIFEST));
+    return store_uses_name(name) && version_live_number(folder) > 0;
 }

@@ -57,10 +57,11 @@ bool store_roll_back(struct store *store, const struct version *version, struct 
 bool store_mark(struct store *store, const char *mark, const char *line, struct failure *failure);
 bool store_unmark(struct store *store, const char *mark, struct failure *failure);
 
-/* Whether a file is the report or a mark of some model folder. */
-bool store_owns_text(const char *path);
+/* Whether an entry of any open folder is a model's: one of its versions, marks or reports. */
+bool store_owns(int folder, const char *name);
 
 /* For trainer/store/ alone. */
+bool store_uses_name(const char *name);
 bool store_cannot_write(const char *path, struct failure *failure);
 bool store_share(const struct store *store, int folder, const char *name);
 bool store_write(const struct store *store, int folder, const char *name, const char *text);

@@ -34,6 +34,17 @@ bool version_is_name(const char *name)
     return parse_name(name, &version);
 }
 
+unsigned version_live_number(int model_folder)
+{
+    struct version version;
+    char name[sizeof(version.name)] = "";
+
+    if (readlinkat(model_folder, MODEL_CURRENT, name, sizeof(name) - 1) < 0)
+        return 0;
+    name[strcspn(name, "/")] = '\0';
+    return parse_name(name, &version) ? version.number : 0;
+}
+
 json_t *version_read_report(int version_folder)
 {
     g_autofree char *text = folder_read(version_folder, VERSION_REPORT);
@@ -59,11 +70,8 @@ GArray *versions_list(int model_folder)
     g_autoptr(GPtrArray) names = folder_list(model_folder);
     GArray *versions = g_array_new(false, false, sizeof(struct version));
     struct version version;
-    char live[sizeof(version.name)] = "";
+    unsigned live = version_live_number(model_folder);
 
-    if (readlinkat(model_folder, MODEL_CURRENT, live, sizeof(live) - 1) < 0)
-        live[0] = '\0';
-    live[strcspn(live, "/")] = '\0';
     g_array_set_clear_func(versions, clear_version);
     for (size_t i = 0; i < names->len; i++) {
         if (!parse_name(names->pdata[i], &version))
@@ -75,7 +83,7 @@ GArray *versions_list(int model_folder)
             version.report = version_read_report(folder);
             close(folder);
         }
-        version.live = strcmp(version.name, live) == 0;
+        version.live = version.number == live;
         g_array_append_val(versions, version);
     }
     g_array_sort(versions, by_number);

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "model/tag/tag.h"
-#include "trainer/store/store.h"
 #include "trainer/train/account.h"
 #include "trainer/train/relay.h"
 
@@ -24,18 +23,6 @@ struct readers {
     struct reader list[];
 };
 
-/* A model folder may lie in an archive, where any text passes for a message. */
-static bool pass_on_mail(void *context, const struct mail *mail, struct failure *failure)
-{
-    const struct archive_request *request = context;
-
-    if (!store_owns_text(mail->source))
-        return request->sink(request->sink_context, mail, failure);
-    for (size_t i = 0; i < mail->category_count; i++)
-        tally_drop(request->tally, mail->categories[i], "not mail", 1);
-    return true;
-}
-
 static bool read_here(const struct reader *reader, struct archive_request wanted,
                       struct failure *failure)
 {
@@ -44,8 +31,8 @@ static bool read_here(const struct reader *reader, struct archive_request wanted
         .text = &reader->config->text,
         .categories = &reader->config->categories,
         .category_header = header,
-        .sink = pass_on_mail,
-        .sink_context = &wanted,
+        .sink = wanted.sink,
+        .sink_context = wanted.sink_context,
         .tally = wanted.tally,
     };
 
