@@ -18,13 +18,22 @@ struct loop {
     atomic_size_t next_worker;
 };
 
-size_t parallel_workers(void)
+static size_t worker_count = 1;
+
+static void count_workers(void)
 {
     cpu_set_t allowed;
 
-    if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0)
-        return 1;
-    return MIN((size_t)CPU_COUNT(&allowed), WORKER_LIMIT);
+    if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+        worker_count = MIN((size_t)CPU_COUNT(&allowed), WORKER_LIMIT);
+}
+
+size_t parallel_workers(void)
+{
+    static pthread_once_t counted = PTHREAD_ONCE_INIT;
+
+    pthread_once(&counted, count_workers);
+    return worker_count;
 }
 
 static void *work(void *argument)

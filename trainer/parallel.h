@@ -7,6 +7,7 @@
 /* Does items [begin, end). `worker` is below parallel_workers(), for indexing scratch memory. */
 typedef void parallel_job(void *context, size_t begin, size_t end, size_t worker);
 
+/* It never changes, even if the process is given more cores meanwhile. */
 size_t parallel_workers(void);
 
 /*
