@@ -1,5 +1,7 @@
 #include "config/fit_settings.h"
 
+#include "model/abcs.h"
+
 static const char *const weighting_names[] = {"auto", "counts", NULL};
 static const char *const rule_names[] = {"signed", "max", "l2", "residual", NULL};
 
@@ -13,11 +15,11 @@ const struct config_key fit_keys[] = {
     {CONFIG_KEY(fit_settings, vocabulary, KEY_INTEGER)},
     {CONFIG_KEY(fit_settings, stop_words, KEY_INTEGER)},
     {CONFIG_KEY(fit_settings, imcm_rank, KEY_INTEGER), .max = 1024},
-    {CONFIG_KEY(fit_settings, imcm_votes, KEY_INTEGER), .max = 127},
+    {CONFIG_KEY(fit_settings, imcm_votes, KEY_INTEGER), .max = INT8_MAX},
     {CONFIG_KEY(fit_settings, imcm_topic_count, KEY_INTEGER)},
     {CONFIG_KEY(fit_settings, imcm_unit_rows, KEY_BOOL)},
     {CONFIG_KEY(fit_settings, sr_rule, KEY_CHOICE), .choices = rule_names},
     {CONFIG_KEY(fit_settings, sr_whole_dictionary, KEY_BOOL)},
-    {CONFIG_KEY(fit_settings, sr_sparse_steps, KEY_INTEGER), .max = 16},
+    {CONFIG_KEY(fit_settings, sr_sparse_steps, KEY_INTEGER), .max = ABCS_STEP_LIMIT},
     {0},
 };

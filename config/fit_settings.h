@@ -8,7 +8,7 @@
 #include "config/key.h"
 
 enum weighting {
-    WEIGHTING_AUTO,   /* words, pairs and prefixes, weighted as held-out mail favours */
+    WEIGHTING_AUTO,   /* words, pairs, parts and marks, weighted as held-out mail favours */
     WEIGHTING_COUNTS, /* the papers': words alone, by their counts */
 };
 

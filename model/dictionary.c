@@ -2,7 +2,9 @@
 
 #include "model/ranking.h"
 
-#define SEARCH_WORDS ((size_t)32)
+enum {
+    SEARCH_WORDS = 32 /* of the query, its weightiest */
+};
 
 /* Adds one word's share to each exemplar on its list, and appends those that are newly met. */
 static size_t follow_postings(const struct rows *postings, uint32_t word, float value,

@@ -6,8 +6,7 @@
 #include "model/scratch.h"
 
 enum {
-    DICTIONARY_SECTIONS = 1 + 2 * ROWS_SECTIONS,
-    SHORTLIST_LIMIT = 256,
+    SHORTLIST_LIMIT = 256
 };
 
 struct exemplar {

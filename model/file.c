@@ -38,6 +38,11 @@ bool file_fail_damaged(const char *folder, enum file_kind kind, const char *why,
                 folder, file_name(kind), why);
 }
 
+bool file_fail_contents(const char *folder, enum file_kind kind, struct failure *failure)
+{
+    return file_fail_damaged(folder, kind, "its contents disagree", failure);
+}
+
 static bool fail_unreadable(const char *folder, enum file_kind kind, struct failure *failure)
 {
     if (errno == ENOENT)
@@ -100,7 +105,6 @@ static bool check_container(struct model_file *file, const char *folder, enum fi
                             struct failure *failure)
 {
     const struct file_header *header = file->bytes;
-    size_t summed_from = offsetof(struct file_header, section_sizes);
 
     if (memcmp(header->magic, FILE_MAGIC, sizeof(header->magic)) != 0 || header->kind != kind)
         return file_fail_damaged(folder, kind, "it is some other file", failure);
@@ -110,7 +114,8 @@ static bool check_container(struct model_file *file, const char *folder, enum fi
                     folder, file_name(kind), header->version, FILE_FORMAT_VERSION);
     if (!find_sections(file, header))
         return file_fail_damaged(folder, kind, "truncated, or of the wrong length", failure);
-    file->checksum = XXH3_64bits((const char *)file->bytes + summed_from, file->size - summed_from);
+    file->checksum =
+        XXH3_64bits((const char *)file->bytes + FILE_SUMMED_FROM, file->size - FILE_SUMMED_FROM);
     if (file->checksum != header->checksum)
         return file_fail_damaged(folder, kind, "wrong checksum", failure);
     return true;

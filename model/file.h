@@ -44,6 +44,8 @@ struct file_header {
     uint64_t reserved;
 };
 
+#define FILE_SUMMED_FROM offsetof(struct file_header, section_sizes)
+
 struct section {
     const void *data;
     size_t size;
@@ -73,6 +75,8 @@ void file_close(struct model_file *file);
 
 bool file_fail_damaged(const char *folder, enum file_kind kind, const char *why,
                        struct failure *failure);
+/* For sections that are whole, but do not fit each other or the model. */
+bool file_fail_contents(const char *folder, enum file_kind kind, struct failure *failure);
 
 /* Strings that lie end to end, each terminated. False unless there are exactly `count`. */
 bool section_split_strings(struct section section, const char **strings_r, size_t count);

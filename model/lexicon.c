@@ -32,8 +32,7 @@ struct model_lexicon *model_lexicon_open(const struct model *model, struct failu
         if (section_split_strings(sections[0], lexicon->spellings, count) &&
             sections[1].size == count * sizeof(uint32_t))
             return lexicon;
-        file_fail_damaged(model_version_path(model), FILE_SPELLINGS, "its contents disagree",
-                          failure);
+        file_fail_contents(model_version_path(model), FILE_SPELLINGS, failure);
     }
     model_lexicon_free(&lexicon);
     return NULL;

@@ -15,7 +15,7 @@ struct model {
     const char *names[CATEGORY_LIMIT];
     char *version_path;
     enum model_access access;
-    char id[9];
+    char id[MODEL_ID_SIZE];
 };
 
 static bool text_settings_are_valid(const struct text_settings *text)
@@ -95,7 +95,7 @@ static bool load(struct model *model, enum file_kind kind, struct failure *failu
 {
     return model_open_file(model, kind, &model->files[kind], failure) &&
            (attach(model, kind, model->files[kind].sections) ||
-            file_fail_damaged(model->version_path, kind, "its contents disagree", failure));
+            file_fail_contents(model->version_path, kind, failure));
 }
 
 static bool load_for(struct model *model, enum method method, struct failure *failure)
@@ -157,9 +157,9 @@ void model_free(struct model **model)
     *model = NULL;
 }
 
-void model_format_id(uint64_t checksum, char id_r[9])
+void model_format_id(uint64_t checksum, char id_r[MODEL_ID_SIZE])
 {
-    snprintf(id_r, 9, "%08x", (unsigned)(checksum >> 32));
+    snprintf(id_r, MODEL_ID_SIZE, "%08x", (unsigned)(checksum >> 32));
 }
 
 const struct parts *model_parts(const struct model *model)

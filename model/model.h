@@ -11,6 +11,10 @@
 /* A file that is there while the latest training has published nothing. */
 #define MODEL_REFUSED "refused"
 
+enum {
+    MODEL_ID_SIZE = 9 /* with its terminator */
+};
+
 enum model_access {
     MODEL_MAPPED, /* quickest to open */
     MODEL_COPIED, /* survives its files being overwritten or truncated */

@@ -50,6 +50,6 @@ bool model_open_file(const struct model *model, enum file_kind kind, struct mode
                      struct failure *failure);
 
 /* The id of the model whose manifest has this checksum. */
-void model_format_id(uint64_t checksum, char id_r[9]);
+void model_format_id(uint64_t checksum, char id_r[MODEL_ID_SIZE]);
 
 #endif

@@ -38,9 +38,6 @@ void scorer_release(struct scorer *scorer);
 void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term,
                        float *pulls_r);
 
-/* The winner's score less the runner-up's. */
-float scores_lead(const float *scores, size_t count);
-
 /* The first category with the highest score, leaving one out unless `except` is NO_CATEGORY. */
 int scores_winner(const float *scores, size_t count, int except);
 

@@ -81,7 +81,8 @@ static void sum_sparse(const struct term_table *table, const uint32_t *entries, 
             continue;
         float factor = values[i] * table->sparse_scales[term];
         for (uint32_t at = rows->starts[term]; at < rows->starts[term + 1]; at++)
-            sums[rows->entries[at] >> 16] += factor * (float)(int16_t)rows->entries[at];
+            sums[term_table_sparse_category(rows->entries[at])] +=
+                factor * (float)(int16_t)rows->entries[at];
     }
 }
 
@@ -152,7 +153,8 @@ float term_table_dot(const struct term_table *table, uint32_t term, const float 
         return sum;
     }
     for (uint32_t at = rows->starts[term]; at < rows->starts[term + 1]; at++)
-        sum += by_category[rows->entries[at] >> 16] * (float)(int16_t)rows->entries[at];
+        sum += by_category[term_table_sparse_category(rows->entries[at])] *
+               (float)(int16_t)rows->entries[at];
     return sum;
 }
 

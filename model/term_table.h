@@ -33,6 +33,11 @@ static inline uint32_t term_table_sparse_entry(uint32_t category, int16_t weight
     return category << 16 | (uint16_t)weight;
 }
 
+static inline uint32_t term_table_sparse_category(uint32_t entry)
+{
+    return entry >> 16;
+}
+
 /*
  * Sums values[i] times the row of entries[i]'s column, leaving out terms past the last row.
  * `sums_r` has room for whole groups of TABLE_LANES; lanes past the last category mean nothing.

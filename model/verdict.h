@@ -43,7 +43,7 @@ struct verdict_settings {
 struct verdict {
     enum method method;
     enum doubt doubt; /* the message is tagged `best` when this is DOUBT_NONE */
-    int best;         /* NO_CATEGORY when the model knows none of the terms */
+    int best;         /* NO_CATEGORY when the model knows none of the words */
     double confidence;
     unsigned notes; /* enum text_note */
 

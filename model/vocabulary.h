@@ -9,7 +9,6 @@ enum {
     VOCABULARY_LIMIT = 4 * 1000 * 1000, /* a term's number must fit an entry's column */
     BUCKET_SLOTS = 8,
     COUNT_UNIT = 4, /* counts are in quarters, so that a zone may count for less than one */
-    VOCABULARY_SECTIONS = 4,
 };
 
 /* One cache line. Slots fill in order, and a full bucket spills into the next. */

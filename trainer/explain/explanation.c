@@ -29,8 +29,7 @@ static bool open_sources(struct explainer *explainer, struct failure *failure)
         return failure->status == EX_NOPERM;
     explainer->sources = g_new(const char *, count);
     return section_split_strings(explainer->exemplar_file.sections[0], explainer->sources, count) ||
-           file_fail_damaged(model_version_path(model), FILE_EXEMPLARS, "its contents disagree",
-                             failure);
+           file_fail_contents(model_version_path(model), FILE_EXEMPLARS, failure);
 }
 
 struct explainer *explainer_open(const struct model *model, struct failure *failure)

@@ -14,6 +14,7 @@ enum {
 /* What the weights tend to be, and how firmly they are held there. */
 static const double usual_weights[FEATURES] = {-0.8, 2.5, 0, 1.8};
 static const double usual_pull = 1;
+static const double negligible_step = 1e-3;
 
 /* Adds one attempt to the log likelihood's slope and curvature. */
 static void add_attempt(const struct calibration *calibration, const struct attempt *attempt,
@@ -38,7 +39,7 @@ static void fit_weights(struct calibration *calibration, const struct attempt *a
 
     for (size_t i = 0; i < FEATURES; i++)
         calibration->weights[i] = (float)usual_weights[i];
-    for (int round = 0; round < NEWTON_STEPS && longest > 1e-3; round++) {
+    for (int round = 0; round < NEWTON_STEPS && longest > negligible_step; round++) {
         double curvature[FEATURES][FEATURES] = {0};
         double step[FEATURES];
 
@@ -61,7 +62,7 @@ static void fit_weights(struct calibration *calibration, const struct attempt *a
 /*
  * No foreign mail is at hand, so the bar is set by how much of our own it turns away. Foreign mail
  * leans to some category by chance, and the fewer there are, the further: two categories must give
- * up a fifth of their held-out mail, and many a twentieth. Mail that is all alike gives up none.
+ * up a fifth of their held-out mail, and many a twentieth. Mail that is all alike gives up less.
  */
 static float least_familiarity(size_t category_count, const struct attempt *attempts, size_t count)
 {

@@ -25,7 +25,7 @@ void draft_release_table(struct parts *parts);
 struct term_table draft_votes(const struct draft *draft, const struct imcm_index *index,
                               const struct recipe *recipe);
 
-/* The dictionary and naive Bayes. */
+/* The dictionary, the cascade's settings and naive Bayes. */
 void draft_learn_rest(struct draft *draft, const struct recipe *recipe);
 
 /* Every part, as the recipe has it. */

@@ -1,4 +1,4 @@
-/* When a message's words alone may settle it, which takes a third of the time. */
+/* When a message's words alone may settle it, so that its other terms are not looked up. */
 #ifndef TRAINER_FIT_EARLY_EXIT_H
 #define TRAINER_FIT_EARLY_EXIT_H
 

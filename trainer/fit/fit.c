@@ -5,7 +5,7 @@
 #include "trainer/fit/writer.h"
 
 enum {
-    /* Each takes about as long as thousands do otherwise. */
+    /* Each solves over all the training mail, which is slow. */
     WHOLE_DICTIONARY_TRIALS = 30
 };
 

@@ -5,8 +5,7 @@
 #include <jansson.h>
 
 #include "config/fit_settings.h"
-#include "model/failure.h"
-#include "model/verdict.h"
+#include "model/model.h"
 #include "trainer/corpus/corpus.h"
 
 /* What a model that had not seen a held-out example said of it. */
@@ -18,7 +17,7 @@ struct trial {
 };
 
 struct fit_report {
-    char model_id[9];
+    char model_id[MODEL_ID_SIZE];
     struct trial *trials; /* one per held-out example; the caller frees it with g_free() */
     size_t trial_count;
     json_t *choices; /* what the trainer chose, and sizes, as a flat object; the caller's */

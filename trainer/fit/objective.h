@@ -1,5 +1,4 @@
-/* What SR's table is fitted to: how much each message and term counts, and what scores are aimed
- * at. */
+/* What SR's table is fitted to: how much each message and term counts, and the target scores. */
 #ifndef TRAINER_FIT_OBJECTIVE_H
 #define TRAINER_FIT_OBJECTIVE_H
 

@@ -13,6 +13,8 @@ enum {
     JUDGING_LIMIT = 5000,
     /* With more, one table keeps the cores busy, and several at once would take much memory. */
     FEW_CATEGORIES = 32,
+    UNEVEN_RATIO = 3,    /* of the largest category to the smallest */
+    STRONGER_LAMBDA = 4, /* the factor that is tried on such mail */
 };
 
 struct entrant {
@@ -94,7 +96,7 @@ static bool is_uneven(const struct lesson *lesson)
         smallest = MIN(smallest, starts[i + 1] - starts[i]);
         largest = MAX(largest, starts[i + 1] - starts[i]);
     }
-    return largest > 3 * smallest;
+    return largest > UNEVEN_RATIO * smallest;
 }
 
 static bool spans_a_year(const struct lesson *lesson)
@@ -145,9 +147,9 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
     }
     decide_table(contest);
     if (is_uneven(draft->lesson)) {
-        enter(contest, &winner->recipe)->recipe.support.lambda *= 4;
+        enter(contest, &winner->recipe)->recipe.support.lambda *= STRONGER_LAMBDA;
         struct support_settings *plain = &enter(contest, &winner->recipe)->recipe.support;
-        plain->lambda *= 4;
+        plain->lambda *= STRONGER_LAMBDA;
         plain->small_size = 0;
         decide_table(contest);
     }

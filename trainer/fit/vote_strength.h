@@ -8,8 +8,7 @@
 #include "model/term_table.h"
 #include "trainer/fit/lesson.h"
 
-/* Learns the scale of each row of a built table, whose rows hold `votes` votes. None is negative.
- */
+/* Learns each row's scale, never negative, in a built table whose rows hold `votes` votes. */
 void vote_strength_learn(struct term_table *table, size_t votes, const struct lesson *lesson,
                          const struct vocabulary *vocabulary);
 

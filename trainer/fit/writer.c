@@ -14,14 +14,14 @@ static const char padding[FILE_ALIGNMENT];
 static struct file_header make_header(enum file_kind kind, const struct section *sections)
 {
     struct file_header header = {.version = FILE_FORMAT_VERSION, .kind = kind};
-    size_t summed_from = offsetof(struct file_header, section_sizes);
     XXH3_state_t state;
 
     memcpy(header.magic, FILE_MAGIC, sizeof(header.magic));
     for (size_t i = 0; i < FILE_SECTION_LIMIT; i++)
         header.section_sizes[i] = sections[i].size;
     XXH3_64bits_reset(&state);
-    XXH3_64bits_update(&state, (const char *)&header + summed_from, sizeof(header) - summed_from);
+    XXH3_64bits_update(&state, (const char *)&header + FILE_SUMMED_FROM,
+                       sizeof(header) - FILE_SUMMED_FROM);
     for (size_t i = 0; i < FILE_SECTION_LIMIT; i++) {
         XXH3_64bits_update(&state, sections[i].data, sections[i].size);
         XXH3_64bits_update(&state, padding, file_padded(sections[i].size) - sections[i].size);
@@ -81,8 +81,8 @@ static void append_string(GByteArray *strings, const char *string)
     g_byte_array_append(strings, (const guint8 *)string, (guint)strlen(string) + 1);
 }
 
-bool writer_save(const char *folder, struct parts *parts, const struct annex *annex, char id_r[9],
-                 struct failure *failure)
+bool writer_save(const char *folder, struct parts *parts, const struct annex *annex,
+                 char id_r[MODEL_ID_SIZE], struct failure *failure)
 {
     const struct corpus *corpus = annex->exemplars->corpus;
     g_autoptr(GByteArray) vectors = round_vectors(annex->vectors);

@@ -15,7 +15,7 @@ struct annex {
 };
 
 /* Writes and syncs every file, and fills in the manifest's checksums on the way. */
-bool writer_save(const char *folder, struct parts *parts, const struct annex *annex, char id_r[9],
-                 struct failure *failure);
+bool writer_save(const char *folder, struct parts *parts, const struct annex *annex,
+                 char id_r[MODEL_ID_SIZE], struct failure *failure);
 
 #endif

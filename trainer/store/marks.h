@@ -4,8 +4,10 @@
 
 #include <stdbool.h>
 
-#define MARK_PINNED "pinned"   /* a rollback stands, and training is to publish nothing */
-#define MARK_REFUSED "refused" /* why the last training published nothing */
+#include "model/model.h"
+
+#define MARK_PINNED "pinned"       /* a rollback stands, and training is to publish nothing */
+#define MARK_REFUSED MODEL_REFUSED /* why the last training published nothing */
 
 struct marks {
     bool pinned;

@@ -228,12 +228,12 @@ AVX2 static inline uint64_t repeats_avx2(const char *window)
     return mask;
 }
 
-AVX2 void ascii_cut_avx2(struct word_list *list, size_t begin, size_t end)
+AVX2 static void ascii_cut_avx2(struct word_list *list, size_t begin, size_t end)
 {
     cut(list, begin, end, in_avx2, repeats_avx2);
 }
 
-bool ascii_has_avx2(void)
+static bool ascii_has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
            __builtin_cpu_supports("bmi2");

@@ -21,12 +21,10 @@ static inline bool ascii_is_alnum(char byte)
 /* Adds the words and marks of list->text[begin, end), which is lower-case ASCII. */
 void ascii_cut(struct word_list *list, size_t begin, size_t end);
 
-/* What ascii_cut() chooses among. All give the same words. */
+/* What ascii_cut() falls back to without AVX2. All give the same words. */
 void ascii_cut_plain(struct word_list *list, size_t begin, size_t end);
 #ifdef __x86_64__
 void ascii_cut_sse2(struct word_list *list, size_t begin, size_t end);
-void ascii_cut_avx2(struct word_list *list, size_t begin, size_t end);
-bool ascii_has_avx2(void);
 #endif
 
 #endif
