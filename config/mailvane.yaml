@@ -53,7 +53,8 @@
 #  keep_versions: 5
 #  group: mailvane                 # who may read the models
 
-# For experiments: the defaults suit all mail. Zero leaves a number to the trainer.
+# For experiments: the defaults suit all mail. Zero leaves the vocabulary and IMCM's numbers
+# to the trainer.
 #fit:
 #  weighting: auto
 #  vocabulary: 0
