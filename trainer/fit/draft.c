@@ -1,6 +1,7 @@
 #include "trainer/fit/draft.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "trainer/fit/bayes.h"
 #include "trainer/fit/profiles.h"

@@ -1,5 +1,7 @@
 #include "trainer/fit/fit.h"
 
+#include <string.h>
+
 #include "trainer/fit/calibrate.h"
 #include "trainer/fit/tuning.h"
 #include "trainer/fit/writer.h"

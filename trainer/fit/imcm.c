@@ -7,6 +7,7 @@
 #include "trainer/fit/imcm.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/ranking.h"
 #include "trainer/fit/svd.h"

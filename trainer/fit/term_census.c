@@ -1,8 +1,8 @@
 #include "trainer/fit/term_census.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "model/ranking.h"
 #include "trainer/fit/lesson.h"
 #include "trainer/fit/memory.h"
 #include "trainer/parallel.h"

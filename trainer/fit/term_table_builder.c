@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #include "model/ranking.h"
 #include "trainer/fit/rows_builder.h"
