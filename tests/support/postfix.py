@@ -89,6 +89,9 @@ postlog unix-dgram n - n - 1 postlogd
 QUEUES = ["maildrop", "incoming", "active", "deferred"]
 OTHER_FOLDERS = ["hold", "bounce", "defer", "trace", "flush", "corrupt", "private", "public"]
 
+# Now and then a file's time stamp passes into the next second before Postfix's coarser clock does.
+CLOCK_WARNINGS = re.compile(r".*warning: (file system clock is|resetting file time stamps).*\n")
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -167,7 +170,7 @@ class Postfix:
 
     @property
     def log(self):
-        return (self.folder / "maillog").read_text(errors="replace")
+        return CLOCK_WARNINGS.sub("", (self.folder / "maillog").read_text(errors="replace"))
 
     def run(self, name, *arguments, **options):
         """Run one of Postfix's commands, such as postcat, on this instance."""
