@@ -1,6 +1,5 @@
 #include "trainer/fit/draft.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "trainer/fit/bayes.h"
@@ -46,7 +45,6 @@ void draft_learn_table(struct parts *parts, const struct lesson *lesson,
                        const struct term_statistics *statistics, const struct recipe *recipe)
 {
     weighting_apply(&parts->vocabulary, statistics, &recipe->weighting);
-    parts->manifest.blend = (struct blend){.clear_lead = INFINITY};
     parts->sr = support_fit(lesson, &parts->vocabulary, &recipe->support);
 }
 

@@ -1,5 +1,7 @@
 #include "trainer/fit/tuning.h"
 
+#include <math.h>
+
 #include "trainer/fit/early_exit.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/trials.h"
@@ -7,7 +9,7 @@
 
 enum {
     ENTRANT_LIMIT = 4,
-    /* Settings rank the same on this much mail as on all of it. */
+    /* Settings are compared on an excerpt, so that tuning does not grow with the archive. */
     LEARNING_LIMIT = 30 * 1000,
     LEARNING_EFFORT = 3 * 1000 * 1000, /* messages times categories */
     JUDGING_LIMIT = 5000,
@@ -73,6 +75,8 @@ static void try_tables(void *context, size_t begin, size_t end, size_t worker G_
 
         draft_learn_table(&entrant->parts, &contest->learning, &contest->draft->statistics,
                           &entrant->recipe);
+        /* The table alone, on every term. */
+        entrant->parts.manifest.blend = (struct blend){.clear_lead = INFINITY};
         entrant->merit = trials_merit(&entrant->parts, METHOD_SR, &contest->judging);
     }
 }
