@@ -1,4 +1,3 @@
-#include "trainer/archive/archive.h"
 #include "trainer/command.h"
 #include "trainer/explain/explanation.h"
 #include "trainer/report/table.h"
@@ -126,20 +125,10 @@ static bool run(const struct invocation *invocation, struct failure *failure)
 {
     struct model *model = command_open_model(invocation, failure);
     struct explaining explaining = {invocation, NULL, false};
-    bool ok = model != NULL && (explaining.explainer = explainer_open(model, failure)) != NULL;
+    bool ok =
+        model != NULL && (explaining.explainer = explainer_open(model, failure)) != NULL &&
+        command_read_mail(invocation, model_text_settings(model), explain, &explaining, failure);
 
-    if (ok) {
-        struct archive_request request = {
-            .text = model_text_settings(model),
-            .sink = explain,
-            .sink_context = &explaining,
-            .tally = tally_new(),
-        };
-
-        ok = archive_read_unlabelled((const char *const *)invocation->operands, &request, failure);
-        tally_print_unreadable(request.tally, stderr);
-        tally_free(&request.tally);
-    }
     explainer_free(&explaining.explainer);
     model_free(&model);
     return ok;

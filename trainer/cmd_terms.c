@@ -1,5 +1,4 @@
 #include "model/text/words.h"
-#include "trainer/archive/archive.h"
 #include "trainer/command.h"
 
 static const char *const zone_names[ZONE_COUNT] = {
@@ -85,15 +84,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
     if (!listing.segmenter)
         return fail_no_memory(failure);
 
-    struct archive_request request = {
-        .text = &settings,
-        .sink = print_mail,
-        .sink_context = &listing,
-        .tally = tally_new(),
-    };
-    bool ok = archive_read_unlabelled((const char *const *)invocation->operands, &request, failure);
-    tally_print_unreadable(request.tally, stderr);
-    tally_free(&request.tally);
+    bool ok = command_read_mail(invocation, &settings, print_mail, &listing, failure);
     segmenter_free(&listing.segmenter);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "trainer/archive/archive.h"
 #include "trainer/report/safe_text.h"
 
 const char *command_option(const struct invocation *invocation, const char *name)
@@ -34,6 +35,22 @@ struct model *command_open_model(const struct invocation *invocation, struct fai
     if (path == NULL)
         return NULL;
     return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
+}
+
+bool command_read_mail(const struct invocation *invocation, const struct text_settings *text,
+                       mail_sink *sink, void *context, struct failure *failure)
+{
+    struct archive_request request = {
+        .text = text,
+        .sink = sink,
+        .sink_context = context,
+        .tally = tally_new(),
+    };
+    bool ok = archive_read_unlabelled((const char *const *)invocation->operands, &request, failure);
+
+    tally_print_unreadable(request.tally, stderr);
+    tally_free(&request.tally);
+    return ok;
 }
 
 void command_warn(const char *format, ...)

@@ -6,6 +6,7 @@
 
 #include "config/config.h"
 #include "model/model.h"
+#include "trainer/archive/mail.h"
 
 enum {
     COMMAND_OPTION_LIMIT = 8,
@@ -74,6 +75,10 @@ const char *command_model_path(const struct invocation *invocation, struct failu
 
 /* Maps that model, for the chosen method. */
 struct model *command_open_model(const struct invocation *invocation, struct failure *failure);
+
+/* Hands each message that the operands name to `sink`, and lists unreadable files on stderr. */
+bool command_read_mail(const struct invocation *invocation, const struct text_settings *text,
+                       mail_sink *sink, void *context, struct failure *failure);
 
 /* A line on stderr, after "mailvane: ". Control characters are replaced. */
 void command_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
