@@ -42,18 +42,13 @@ pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
-# A folder's sources, less its program's own, as a library that the program and the tests link.
-function(add_folder_library name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-    list(FILTER sources EXCLUDE REGEX "/(main|late_libraries)\\.c$")
-    add_library(${name} STATIC ${sources})
-    target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
-
-add_subdirectory(model)
-add_subdirectory(config)
-add_subdirectory(trainer)
-add_subdirectory(milter)
+# Each folder is one library, and may include only from those before it.
+foreach(layer
+        model/base model/text model/words model/format model/score model/tag config
+        trainer/base trainer/store trainer/archive trainer/corpus trainer/fit trainer/eval
+        trainer/retrain trainer/cli milter)
+    add_subdirectory(${layer})
+endforeach()
 add_subdirectory(packaging)
 add_subdirectory(bench)
 if(MAILVANE_TESTS)

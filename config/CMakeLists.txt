@@ -1,3 +1,20 @@
-add_folder_library(mailvane_config mailvane_model PkgConfig::GLIB PkgConfig::YAML)
+add_library(config STATIC
+    address.c
+    category_settings.c
+    config.c
+    document.c
+    fit_settings.c
+    key.c
+    key_search.c
+    mail_settings.c
+    milter_settings.c
+    models.c
+    network.c
+    path.c
+    reader.c
+    template.c
+    training_settings.c
+)
+target_link_libraries(config PUBLIC model_tag PkgConfig::GLIB PkgConfig::YAML)
 set_source_files_properties(config.c PROPERTIES
     COMPILE_DEFINITIONS MAILVANE_SYSCONFDIR="${CMAKE_INSTALL_FULL_SYSCONFDIR}")

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "config/mail_settings.h"
-#include "model/verdict.h"
+#include "model/score/verdict.h"
 
 static const char *name_problem(const char *name)
 {

@@ -8,9 +8,9 @@
 #include "config/milter_settings.h"
 #include "config/models.h"
 #include "config/training_settings.h"
+#include "model/score/verdict.h"
 #include "model/tag/tag.h"
 #include "model/text/text.h"
-#include "model/verdict.h"
 
 /* A program may point any field at its own options. Unset strings are NULL. */
 struct config {

@@ -4,7 +4,7 @@
 
 #include <yaml.h>
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 
 enum {
     DOCUMENT_SIZE_LIMIT = 1024 * 1024,

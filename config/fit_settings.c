@@ -1,6 +1,6 @@
 #include "config/fit_settings.h"
 
-#include "model/abcs.h"
+#include "model/score/abcs.h"
 
 static const char *const weighting_names[] = {"auto", "counts", NULL};
 static const char *const rule_names[] = {"signed", "max", "l2", "residual", NULL};

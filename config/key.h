@@ -18,7 +18,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 
 /* Each type, with the type of its field. Strings are trimmed, valid UTF-8 and never empty. */
 enum key_type {

@@ -4,7 +4,7 @@
 
 #include "config/address.h"
 #include "config/network.h"
-#include "model/verdict.h"
+#include "model/score/verdict.h"
 
 const struct milter_settings milter_defaults = {
     .socket = "unix:/run/mailvane/milter.sock",

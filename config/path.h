@@ -2,7 +2,7 @@
 #ifndef CONFIG_PATH_H
 #define CONFIG_PATH_H
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 
 /* The absolute path of the folder that holds a file. */
 char *path_folder_of(const char *file);

@@ -2,7 +2,7 @@
 #ifndef MILTER_CALLBACKS_H
 #define MILTER_CALLBACKS_H
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 
 /* Comes before anything else is asked of libmilter. */
 bool callbacks_register(bool tcp, struct failure *failure);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "milter/log.h"
-#include "model/tag/subject.h"
+#include "model/tag/subject_prefix.h"
 
 /* The MTA supplies the CR. */
 #define FOLD "\n"

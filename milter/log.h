@@ -6,7 +6,7 @@
 #define MILTER_LOG_H
 
 #include "config/milter_settings.h"
-#include "model/verdict.h"
+#include "model/score/verdict.h"
 
 #define PROGRAM_NAME "mailvane-milter"
 

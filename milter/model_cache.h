@@ -10,7 +10,7 @@
 #include <time.h>
 
 #include "config/config.h"
-#include "model/model.h"
+#include "model/score/model.h"
 
 /* Lasts until it is released, whatever the cache does meanwhile. */
 struct held_model {

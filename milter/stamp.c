@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "model/model.h"
+#include "model/score/model.h"
 
 struct stamp stamp_take(const char *folder)
 {

@@ -2,7 +2,7 @@
 #ifndef MILTER_THREAD_H
 #define MILTER_THREAD_H
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 
 bool thread_start(void *(*run)(void *), void *argument, struct failure *failure);
 

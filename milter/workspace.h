@@ -5,7 +5,7 @@
 #ifndef MILTER_WORKSPACE_H
 #define MILTER_WORKSPACE_H
 
-#include "model/classifier.h"
+#include "model/score/classifier.h"
 #include "model/text/message.h"
 
 /* Before any thread uses the rest. */

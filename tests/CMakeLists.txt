@@ -11,7 +11,7 @@ foreach(source ${unit_tests})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${name} PRIVATE
-        mailvane_trainer mailvane_milter PkgConfig::CMOCKA)
+        trainer_cli milter_daemon PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

@@ -2,7 +2,7 @@
 #ifndef MODEL_TAG_TAG_H
 #define MODEL_TAG_TAG_H
 
-#include "model/model.h"
+#include "model/score/model.h"
 
 enum {
     TAG_PREFIX_SIZE = 48,

@@ -2,11 +2,11 @@
 #ifndef MODEL_TEXT_MIME_H
 #define MODEL_TEXT_MIME_H
 
+#include "model/text/attachment_fallback.h"
 #include "model/text/block.h"
 #include "model/text/header_stream.h"
 #include "model/text/multipart.h"
 #include "model/text/signed_data.h"
-#include "model/text/stand_in.h"
 #include "model/text/text_part.h"
 
 enum mime_state {

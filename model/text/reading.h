@@ -2,7 +2,7 @@
 #ifndef MODEL_TEXT_READING_H
 #define MODEL_TEXT_READING_H
 
-#include "model/text/buffer.h"
+#include "model/base/buffer.h"
 #include "model/text/text.h"
 
 enum {

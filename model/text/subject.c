@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
+#include "model/score/verdict.h"
 #include "model/text/encoded_words.h"
-#include "model/verdict.h"
 
 #define WIDE_COLON "\xef\xbc\x9a"
 

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "model/classifier.h"
-#include "model/lexicon.h"
-#include "model/parts.h"
+#include "model/score/classifier.h"
+#include "model/score/model_data.h"
+#include "model/score/spellings.h"
 
 #define FIXTURE SOURCE_DIR "/tests/fixtures/format-1/model/current"
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/tag/subject.h"
+#include "model/tag/subject_prefix.h"
 #include "model/text/encoded_words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

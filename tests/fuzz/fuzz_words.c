@@ -1,8 +1,8 @@
-/* Any text must give well-formed words, in order, as model/text/words.h describes them. */
+/* Any text must give well-formed words, in order, as model/words/words.h describes them. */
 #include <glib.h>
 #include <stdlib.h>
 
-#include "model/text/words.h"
+#include "model/words/words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

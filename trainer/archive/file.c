@@ -6,7 +6,7 @@
 #include "trainer/archive/pack.h"
 #include "trainer/archive/saved.h"
 #include "trainer/archive/wide.h"
-#include "trainer/report/digits.h"
+#include "trainer/base/digits.h"
 
 /* Flags give it away even where cur/ itself was named as the archive. */
 static bool is_maildir_message(const struct file *file)

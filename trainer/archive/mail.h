@@ -2,7 +2,7 @@
 #ifndef TRAINER_ARCHIVE_MAIL_H
 #define TRAINER_ARCHIVE_MAIL_H
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 #include "model/text/text.h"
 
 /* Strings are never NULL; a missing header is empty. */

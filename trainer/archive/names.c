@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unicode/ucnv.h>
 
-#include "model/verdict.h"
+#include "model/score/verdict.h"
 
 enum {
     TYPE_LENGTH_MAX = sizeof(".plist") - 1

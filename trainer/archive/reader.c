@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/score/verdict.h"
 #include "model/text/encoded_words.h"
-#include "model/verdict.h"
 
 static void keep_header(void *context, const char *name, const char *value)
 {

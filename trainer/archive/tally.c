@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
-#include "trainer/report/safe_text.h"
-#include "trainer/report/table.h"
+#include "trainer/base/safe_text.h"
+#include "trainer/cli/table.h"
 
 enum {
     FOLDERS_SHOWN = 30,

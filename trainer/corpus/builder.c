@@ -3,9 +3,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "model/verdict.h"
+#include "model/score/verdict.h"
 #include "trainer/corpus/intake.h"
-#include "trainer/corpus/lexicon.h"
+#include "trainer/corpus/word_index.h"
 
 enum {
     STRING_BLOCK_SIZE = 64 * 1024

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "trainer/corpus/lexicon.h"
+#include "trainer/corpus/word_index.h"
 
 struct words corpus_words(const struct corpus *corpus, size_t example, GArray *buffer)
 {

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "model/text/words.h"
+#include "model/words/words.h"
 
 /* One message in one category. */
 struct example {

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "model/verdict.h"
-#include "trainer/corpus/lexicon.h"
+#include "model/score/verdict.h"
+#include "trainer/corpus/word_index.h"
 
 enum {
     CLOCK_SLACK = 2 * 24 * 60 * 60 /* seconds by which a sender's clock may be ahead */

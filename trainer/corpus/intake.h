@@ -2,10 +2,10 @@
 #ifndef TRAINER_CORPUS_INTAKE_H
 #define TRAINER_CORPUS_INTAKE_H
 
+#include "trainer/archive/mail_stream.h"
 #include "trainer/corpus/builder.h"
 #include "trainer/corpus/filing.h"
 #include "trainer/corpus/threads.h"
-#include "trainer/mail_stream.h"
 
 struct corpus_builder {
     struct corpus *corpus; /* without categories or examples, until the end */

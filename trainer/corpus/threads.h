@@ -5,7 +5,7 @@
 #ifndef TRAINER_CORPUS_THREADS_H
 #define TRAINER_CORPUS_THREADS_H
 
-#include "model/text/words.h"
+#include "model/words/words.h"
 #include "trainer/archive/mail.h"
 
 struct threads;

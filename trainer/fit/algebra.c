@@ -5,8 +5,8 @@
 #include <lapacke.h>
 #include <math.h>
 
+#include "trainer/base/parallel.h"
 #include "trainer/fit/memory.h"
-#include "trainer/parallel.h"
 
 enum {
     /* Fixed, so that sums are added in the same order on any number of cores. */

@@ -1,6 +1,6 @@
 #include "trainer/fit/bags.h"
 
-#include "trainer/parallel.h"
+#include "trainer/base/parallel.h"
 
 enum {
     BLOCK_EXAMPLES = 256,

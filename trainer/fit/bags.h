@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_BAGS_H
 #define TRAINER_FIT_BAGS_H
 
-#include "model/bag.h"
+#include "model/score/bag.h"
 #include "trainer/corpus/corpus.h"
 
 /* Roughly, an example's language: which kind of word (enum word_kind) makes most of its text. */

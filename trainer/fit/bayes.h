@@ -2,8 +2,8 @@
 #ifndef TRAINER_FIT_BAYES_H
 #define TRAINER_FIT_BAYES_H
 
-#include "model/parts.h"
-#include "trainer/fit/lesson.h"
+#include "model/score/model_data.h"
+#include "trainer/fit/dataset.h"
 
 /* Sets the parts' `bayes` and `bayes_categories`, which the caller frees, from their vocabulary. */
 void bayes_fit(struct parts *parts, const struct lesson *lesson);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ranking.h"
+#include "model/base/ranking.h"
 #include "trainer/fit/algebra.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "model/ranking.h"
-#include "trainer/fit/trials.h"
+#include "model/base/ranking.h"
+#include "trainer/fit/predictions.h"
 
 enum {
     ENOUGH_TRIALS = 300,

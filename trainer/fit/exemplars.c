@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ranking.h"
+#include "model/base/ranking.h"
 #include "trainer/fit/rows_builder.h"
 #include "trainer/fit/sparse.h"
 

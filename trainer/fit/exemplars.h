@@ -2,8 +2,8 @@
 #ifndef TRAINER_FIT_EXEMPLARS_H
 #define TRAINER_FIT_EXEMPLARS_H
 
-#include "model/dictionary.h"
-#include "trainer/fit/lesson.h"
+#include "model/score/dictionary.h"
+#include "trainer/fit/dataset.h"
 
 struct exemplar_limits {
     size_t words;    /* kept of each message: its weightiest */

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "config/fit_settings.h"
-#include "model/model.h"
+#include "model/score/model.h"
 #include "trainer/corpus/corpus.h"
 
 /* What a model that had not seen a held-out example said of it. */

@@ -9,11 +9,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/ranking.h"
+#include "model/base/ranking.h"
+#include "trainer/base/parallel.h"
 #include "trainer/fit/svd.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/vectorised.h"
-#include "trainer/parallel.h"
 
 enum {
     SVD_DOCUMENT_LIMIT = 30 * 1000,

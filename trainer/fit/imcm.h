@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_IMCM_H
 #define TRAINER_FIT_IMCM_H
 
-#include "model/term_table.h"
+#include "model/score/term_table.h"
 #include "trainer/fit/sparse.h"
 
 struct imcm_settings {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ranking.h"
+#include "model/base/ranking.h"
 
 /* By rank, not by date, so that one wrong clock changes nothing. Undated mail is in the middle. */
 static void favour_recent(const struct lesson *lesson, float recency, float *weights)

@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_OBJECTIVE_H
 #define TRAINER_FIT_OBJECTIVE_H
 
-#include "trainer/fit/lesson.h"
+#include "trainer/fit/dataset.h"
 
 struct support_settings {
     float lambda;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "trainer/parallel.h"
+#include "trainer/base/parallel.h"
 
 enum {
     ROWS_PER_PIECE = 512

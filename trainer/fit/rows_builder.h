@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "model/rows.h"
+#include "model/format/rows.h"
 
 /* Appends one row's entries to an array of uint32_t. It is called from several threads. */
 typedef void row_maker(void *context, size_t row, GArray *entries);

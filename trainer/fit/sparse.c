@@ -1,8 +1,8 @@
 #include "trainer/fit/sparse.h"
 
+#include "trainer/base/parallel.h"
 #include "trainer/fit/memory.h"
 #include "trainer/fit/vectorised.h"
-#include "trainer/parallel.h"
 
 enum {
     ROWS_PER_JOB = 64

@@ -3,7 +3,7 @@
 #define TRAINER_FIT_SPARSE_H
 
 #include "trainer/fit/algebra.h"
-#include "trainer/fit/lesson.h"
+#include "trainer/fit/dataset.h"
 
 struct cell {
     uint32_t column;

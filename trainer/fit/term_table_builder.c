@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/ranking.h"
+#include "model/base/ranking.h"
+#include "trainer/base/parallel.h"
 #include "trainer/fit/rows_builder.h"
-#include "trainer/parallel.h"
 
 enum {
     ROWS_PER_JOB = 4096,

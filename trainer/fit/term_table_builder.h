@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_TERM_TABLE_BUILDER_H
 #define TRAINER_FIT_TERM_TABLE_BUILDER_H
 
-#include "model/term_table.h"
+#include "model/score/term_table.h"
 
 /* Writes one term's weight for each category. It is called from several threads. */
 typedef void row_source(const void *context, size_t term, float *weights_r);

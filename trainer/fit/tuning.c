@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "trainer/base/parallel.h"
 #include "trainer/fit/early_exit.h"
+#include "trainer/fit/predictions.h"
 #include "trainer/fit/term_table_builder.h"
-#include "trainer/fit/trials.h"
-#include "trainer/parallel.h"
 
 enum {
     ENTRANT_LIMIT = 4,

@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_TUNING_H
 #define TRAINER_FIT_TUNING_H
 
-#include "trainer/fit/draft.h"
+#include "trainer/fit/model_builder.h"
 
 /*
  * Learns every part of a draft that has just begun, and changes the recipe wherever another choice

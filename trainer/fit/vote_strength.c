@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "model/scorer.h"
+#include "model/score/scorer.h"
 
 enum {
     PASSES = 2,

@@ -5,8 +5,8 @@
 #ifndef TRAINER_FIT_VOTE_STRENGTH_H
 #define TRAINER_FIT_VOTE_STRENGTH_H
 
-#include "model/term_table.h"
-#include "trainer/fit/lesson.h"
+#include "model/score/term_table.h"
+#include "trainer/fit/dataset.h"
 
 /* Learns each row's scale, never negative, in a built table whose rows hold `votes` votes. */
 void vote_strength_learn(struct term_table *table, size_t votes, const struct lesson *lesson,

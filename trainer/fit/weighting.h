@@ -2,8 +2,8 @@
 #ifndef TRAINER_FIT_WEIGHTING_H
 #define TRAINER_FIT_WEIGHTING_H
 
-#include "trainer/fit/lesson.h"
-#include "trainer/fit/term_census.h"
+#include "trainer/fit/dataset.h"
+#include "trainer/fit/vocabulary_builder.h"
 
 struct weighting_settings {
     float idf_power;

@@ -2,9 +2,9 @@
 #ifndef TRAINER_FIT_WRITER_H
 #define TRAINER_FIT_WRITER_H
 
-#include "model/parts.h"
+#include "model/score/model_data.h"
 #include "trainer/fit/algebra.h"
-#include "trainer/fit/lesson.h"
+#include "trainer/fit/dataset.h"
 
 /* What only reports need. */
 struct annex {

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "trainer/report/safe_text.h"
-#include "trainer/store/folder.h"
+#include "trainer/base/folder.h"
+#include "trainer/base/safe_text.h"
 
 struct marks marks_read(const char *model_folder)
 {

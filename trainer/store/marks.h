@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "model/model.h"
+#include "model/score/model.h"
 
 #define MARK_PINNED "pinned"       /* a rollback stands, and training is to publish nothing */
 #define MARK_REFUSED MODEL_REFUSED /* why the last training published nothing */

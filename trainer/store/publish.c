@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "model/model.h"
-#include "trainer/store/folder.h"
+#include "model/score/model.h"
+#include "trainer/base/folder.h"
 #include "trainer/store/verify.h"
 
 static bool holds_only_models(const struct store *store)

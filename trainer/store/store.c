@@ -8,10 +8,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "model/file.h"
-#include "trainer/command.h"
-#include "trainer/store/folder.h"
-#include "trainer/store/path_walk.h"
+#include "model/format/container.h"
+#include "trainer/base/folder.h"
+#include "trainer/base/path_walk.h"
+#include "trainer/cli/command.h"
 
 #define MAKE_WAY "move it away, or choose another folder"
 

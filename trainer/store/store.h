@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 #include "trainer/store/marks.h"
 #include "trainer/store/versions.h"
 

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <unistd.h>
 
-#include "model/parts.h"
+#include "model/score/model_data.h"
 
 static bool verify_file(const struct model *model, enum file_kind kind, struct failure *failure)
 {

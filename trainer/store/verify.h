@@ -2,7 +2,7 @@
 #ifndef TRAINER_STORE_VERIFY_H
 #define TRAINER_STORE_VERIFY_H
 
-#include "model/failure.h"
+#include "model/base/failure.h"
 
 /* `path` and the failures are as for model_open(). */
 bool verify_model(const char *path, struct failure *failure);

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "model/model.h"
-#include "trainer/store/folder.h"
+#include "model/score/model.h"
+#include "trainer/base/folder.h"
 
 struct version version_numbered(unsigned number)
 {

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include "trainer/mail_stream.h"
+#include "trainer/archive/mail_stream.h"
 
 #include <cmocka.h>
 

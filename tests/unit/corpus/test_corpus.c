@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "model/verdict.h"
+#include "model/score/verdict.h"
 
 static void assert_weight(const struct sorted_mail *mail, const char *category, const char *body,
                           float weight)

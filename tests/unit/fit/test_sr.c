@@ -1,10 +1,10 @@
 /* The sparse solver and the folded table against the same mathematics done densely. */
 #include <math.h>
 
-#include "model/sr.h"
+#include "model/score/sr.h"
 #include "tests/unit/fit/toy.h"
 #include "trainer/fit/exemplars.h"
-#include "trainer/fit/support.h"
+#include "trainer/fit/sr_dual_solver.h"
 #include "trainer/fit/term_table_builder.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "model/ranking.h"
+#include "model/base/ranking.h"
 #include "tests/unit/fit/toy.h"
 #include "trainer/fit/term_table_builder.h"
 

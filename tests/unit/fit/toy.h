@@ -10,7 +10,7 @@
 #include <cmocka.h>
 #undef fail /* ours is another */
 
-#include "trainer/fit/lesson.h"
+#include "trainer/fit/dataset.h"
 
 enum {
     TOY_MESSAGES = 36,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "model/text/block.h"
-#include "model/text/words.h"
+#include "model/words/words.h"
 
 static const struct text_settings settings = TEXT_SETTINGS_DEFAULT;
 

@@ -3,9 +3,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "trainer/report/comparison.h"
-#include "trainer/report/safe_text.h"
-#include "trainer/report/table.h"
+#include "trainer/base/safe_text.h"
+#include "trainer/cli/table.h"
+#include "trainer/eval/comparison.h"
 
 #include <cmocka.h>
 

@@ -1,5 +1,5 @@
 /* A job in another process cannot keep its parent waiting for ever. */
-#include "trainer/train/child.h"
+#include "trainer/retrain/child.h"
 
 #include <setjmp.h>
 #include <signal.h>

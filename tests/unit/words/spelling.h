@@ -6,7 +6,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
-#include "model/text/words.h"
+#include "model/words/words.h"
 
 #include <cmocka.h>
 

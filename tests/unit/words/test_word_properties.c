@@ -2,8 +2,8 @@
 #include <unicode/ubrk.h>
 #include <unicode/unorm2.h>
 
-#include "model/text/segment/ascii.h"
-#include "model/text/segment/fold.h"
+#include "model/words/ascii.h"
+#include "model/words/fold.h"
 #include "tests/unit/words/spelling.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "model/text/segment/fold.h"
+#include "model/words/fold.h"
 #include "tests/unit/words/spelling.h"
 
 static char *repeat(const char *start, const char *unit, size_t count, const char *end)

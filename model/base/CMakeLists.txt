@@ -1,0 +1,6 @@
+add_library(model_base STATIC
+    buffer.c
+    failure.c
+    ranking.c
+    scratch.c
+)

@@ -1,0 +1,46 @@
+#include "model/base/buffer.h"
+
+#include <stdlib.h>
+
+enum {
+    CAPACITY_MIN = 256,
+    CAPACITY_KEPT = 16 * 1024,
+};
+
+bool buffer_grow(struct buffer *buffer, size_t more)
+{
+    size_t needed = buffer->length + more;
+    /* A thousand connections may each hold a full one, so a large buffer has little to spare. */
+    size_t capacity = needed + (needed < CAPACITY_KEPT ? needed / 4 : needed / 16) + CAPACITY_MIN;
+    char *data = realloc(buffer->data, capacity);
+
+    if (data == NULL) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void buffer_remove(struct buffer *buffer, size_t start, size_t end)
+{
+    if (start == end)
+        return;
+    memmove(buffer->data + start, buffer->data + end, buffer->length - end);
+    buffer->length -= end - start;
+}
+
+void buffer_reset(struct buffer *buffer)
+{
+    if (buffer->capacity > CAPACITY_KEPT)
+        buffer_free(buffer);
+    buffer->length = 0;
+    buffer->failed = false;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct buffer){0};
+}

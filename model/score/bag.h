@@ -1,0 +1,50 @@
+/* A message as a bag of known terms: counting them, and turning the counts into values. */
+#ifndef MODEL_SCORE_BAG_H
+#define MODEL_SCORE_BAG_H
+
+#include "model/base/scratch.h"
+#include "model/format/rows.h"
+#include "model/score/vocabulary.h"
+
+/* An entry's column is a term's number, and its amount the count in COUNT_UNITs, capped. */
+struct bag {
+    const uint32_t *entries; /* kind by kind */
+    uint32_t kind_ends[TERM_KINDS];
+    uint32_t word_total;    /* the count of all words, uncapped */
+    uint32_t unknown_total; /* and of those that are not in the vocabulary */
+};
+
+/* Working memory for one thread. Starts zeroed. */
+struct bag_counter {
+    struct scratch counts;
+    struct scratch entries;
+};
+
+static inline uint32_t bag_size(const struct bag *bag)
+{
+    return bag->kind_ends[TERM_KINDS - 1];
+}
+
+/*
+ * Counts the words. The entries belong to the counter until it is given other words. Fails only
+ * when out of memory.
+ */
+bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                     const struct words *words, struct bag *bag_r);
+/* Adds the other kinds of term to that bag, and fails likewise. */
+bool bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                    const struct words *words, struct bag *bag);
+void bag_counter_release(struct bag_counter *counter);
+
+/* log(1 + count), by an entry's amount. */
+const float *bag_damped_counts(void);
+
+/*
+ * Writes a value for each of the words' entries: the term's weight times its count or
+ * log(1 + count), scaled to the length that the vocabulary's shape sets. Returns that scale.
+ */
+float bag_weigh_words(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r);
+/* The same for the other entries, kind by kind. Their values follow the words'. */
+void bag_weigh_rest(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r);
+
+#endif

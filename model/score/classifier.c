@@ -1,0 +1,122 @@
+#include "model/score/classifier.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "model/score/trace.h"
+
+enum {
+    VOTES_PER_UNIT = 1000
+};
+
+struct classifier {
+    struct segmenter *segmenter;
+    struct bag_counter counter;
+    struct workings workings;
+};
+
+struct classifier *classifier_new(void)
+{
+    struct classifier *classifier = calloc(1, sizeof(*classifier));
+
+    if (classifier != NULL && (classifier->segmenter = segmenter_new()) == NULL)
+        classifier_free(&classifier);
+    return classifier;
+}
+
+/* Anything that is not a positive number gives none. */
+static uint32_t whole_votes(float votes)
+{
+    const float most = 1e9F;
+
+    return votes > 0 ? (uint32_t)((votes < most ? votes : most) + 0.5F) : 0;
+}
+
+static void vote_posteriors(struct verdict *verdict, const float *log_odds)
+{
+    float total = 0;
+
+    for (size_t i = 0; i < verdict->category_count; i++)
+        total += expf(log_odds[i] - log_odds[verdict->best]);
+    for (size_t i = 0; i < verdict->category_count; i++)
+        verdict->votes[i] =
+            whole_votes(VOTES_PER_UNIT * expf(log_odds[i] - log_odds[verdict->best]) / total);
+}
+
+static void vote(struct verdict *verdict, const struct scorer *scorer)
+{
+    size_t count = verdict->category_count;
+    enum method method = verdict->method;
+
+    if (method == METHOD_NB) {
+        vote_posteriors(verdict, scorer->scores);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        verdict->votes[i] = whole_votes(method == METHOD_IMCM ? scorer->imcm[i]
+                                                              : VOTES_PER_UNIT * scorer->scores[i]);
+    if (method != METHOD_IMCM)
+        verdict->sr_best = scores_winner(scorer->sr, count, NO_CATEGORY);
+    if (method != METHOD_SR && scorer->imcm_total > 0) {
+        verdict->imcm_best = scores_winner(scorer->imcm, count, NO_CATEGORY);
+        verdict->imcm_votes = whole_votes(scorer->imcm[verdict->imcm_best]);
+        verdict->imcm_total = whole_votes(scorer->imcm_total);
+    }
+}
+
+static bool score(struct classifier *classifier, const struct parts *parts, enum method method,
+                  const struct text *text)
+{
+    const struct words *words = segmenter_run(classifier->segmenter, text);
+    struct scorer *scorer = &classifier->workings.scorer;
+    struct bag *bag = &classifier->workings.bag;
+
+    classifier->workings.words = words;
+    if (words == NULL || !bag_count_words(&classifier->counter, &parts->vocabulary, words, bag) ||
+        !scorer_begin(scorer, parts, method, bag))
+        return false;
+    if (scorer->wants_rest && !bag_count_rest(&classifier->counter, &parts->vocabulary, words, bag))
+        return false;
+    return scorer_finish(scorer, parts, method, bag);
+}
+
+bool classifier_run(struct classifier *classifier, const struct model *model,
+                    const struct verdict_settings *settings, const struct text *text,
+                    struct verdict *verdict_r)
+{
+    const struct parts *parts = model_parts(model);
+    const struct calibration *calibration = &parts->manifest.calibrations[settings->method];
+    const struct workings *workings = &classifier->workings;
+    const struct scorer *scorer = &workings->scorer;
+
+    if (!score(classifier, parts, settings->method, text))
+        return false;
+
+    verdict_init(verdict_r, settings->method, DOUBT_NONE, parts->manifest.category_count);
+    verdict_r->notes = workings->words->notes;
+    verdict_r->best = scorer->best;
+    if (scorer->best != NO_CATEGORY) {
+        vote(verdict_r, scorer);
+        verdict_r->confidence = confidence_of(calibration, &scorer->evidence);
+    }
+    verdict_r->doubt = (verdict_r->notes & NOTE_ENCRYPTED) != 0
+                           ? DOUBT_ENCRYPTED
+                           : confidence_doubt(calibration, settings, &scorer->evidence);
+    return true;
+}
+
+const struct workings *classifier_workings(const struct classifier *classifier)
+{
+    return &classifier->workings;
+}
+
+void classifier_free(struct classifier **classifier)
+{
+    if (*classifier == NULL)
+        return;
+    segmenter_free(&(*classifier)->segmenter);
+    bag_counter_release(&(*classifier)->counter);
+    scorer_release(&(*classifier)->workings.scorer);
+    free(*classifier);
+    *classifier = NULL;
+}

@@ -1,0 +1,136 @@
+#include "model/score/terms.h"
+
+#include <string.h>
+#include <unicode/utf8.h>
+
+enum {
+    PREFIX_LETTERS = 5,
+    /* A batch takes another word only while any word's terms would fit. */
+    BATCH_NEARLY_FULL = TERM_BATCH - 2 * WORD_LENGTH_MAX,
+};
+
+/* Each keeps one family of keys apart from the others. */
+static const uint64_t pair_factor = 0x9e3779b97f4a7c15U;
+static const uint64_t prefix_salt = 0x1000000000000000U;
+static const uint64_t character_salt = 0x2000000000000000U;
+
+static uint64_t scramble(uint64_t bits)
+{
+    bits *= pair_factor;
+    return (bits ^ bits >> 32) * 0xd1342543de82ef95U;
+}
+
+/* Writes every candidate and advances past the wanted ones: a branch here would mispredict. */
+static size_t next_singles(struct term_cursor *cursor, struct term *terms, bool marks)
+{
+    const struct word *list = cursor->words->list;
+    size_t end = cursor->words->count;
+    size_t count = 0;
+    size_t i = cursor->next;
+
+    for (; i < end && count < TERM_BATCH; i++) {
+        terms[count] = (struct term){list[i].hash, (uint32_t)i, list[i].zone};
+        count += (list[i].kind == WORD_MARK) == marks;
+    }
+    cursor->next = i;
+    return count;
+}
+
+/* Pairs do not reach from one zone into the next. */
+static size_t next_pairs(struct term_cursor *cursor, struct term *terms)
+{
+    const struct word *list = cursor->words->list;
+    size_t end = cursor->words->count;
+    uint64_t previous = cursor->previous;
+    size_t count = 0;
+    size_t i = cursor->next;
+
+    for (; i < end && count < TERM_BATCH; i++) {
+        bool pairs = terms_joins_pairs(cursor->words, i);
+
+        if (i > 0 && list[i].zone != list[i - 1].zone)
+            previous = 0;
+        terms[count] =
+            (struct term){previous * pair_factor + list[i].hash, (uint32_t)i, list[i].zone};
+        count += pairs & (previous != 0);
+        previous = pairs ? list[i].hash : previous;
+    }
+    cursor->next = i;
+    cursor->previous = previous;
+    return count;
+}
+
+static uint64_t ascii_prefix_key(const char *text, size_t length)
+{
+    size_t kept = length < PREFIX_LETTERS ? length : PREFIX_LETTERS;
+    uint64_t letters;
+
+    memcpy(&letters, text, sizeof(letters));
+    return scramble((letters & ((UINT64_C(1) << 8 * kept) - 1)) | prefix_salt);
+}
+
+static uint64_t prefix_key(const char *text, int32_t length)
+{
+    int32_t end = 0;
+
+    U8_FWD_N(text, end, length, PREFIX_LETTERS);
+    return word_hash(text, (size_t)end) ^ prefix_salt;
+}
+
+static size_t add_characters(struct term_cursor *cursor, size_t index, struct term *terms)
+{
+    const struct word *word = &cursor->words->list[index];
+    const uint8_t *text = (const uint8_t *)cursor->words->text + word->offset;
+    uint64_t previous = word->joined ? cursor->previous : 0;
+    size_t count = 0;
+
+    for (size_t at = 0; at < word->length;) {
+        UChar32 decoded;
+
+        U8_NEXT_UNSAFE(text, at, decoded);
+        uint64_t character = (uint64_t)decoded;
+        terms[count++] =
+            (struct term){scramble(character | character_salt), (uint32_t)index, word->zone};
+        terms[count] = (struct term){scramble(previous << 32 | character | character_salt),
+                                     (uint32_t)index, word->zone};
+        count += previous != 0;
+        previous = character;
+    }
+    cursor->previous = previous;
+    return count;
+}
+
+static size_t next_parts(struct term_cursor *cursor, struct term *terms)
+{
+    const struct words *words = cursor->words;
+    size_t count = 0;
+    size_t i = cursor->next;
+
+    for (; i < words->count && count < BATCH_NEARLY_FULL; i++) {
+        const struct word *word = &words->list[i];
+        const char *text = words->text + word->offset;
+
+        if (word->kind == WORD_SYLLABIC) {
+            count += add_characters(cursor, i, terms + count);
+            continue;
+        }
+        uint64_t key = word->kind == WORD_SPACED ? prefix_key(text, word->length)
+                                                 : ascii_prefix_key(text, word->length);
+        terms[count] = (struct term){key, (uint32_t)i, word->zone};
+        count += word->kind != WORD_MARK;
+    }
+    cursor->next = i;
+    return count;
+}
+
+size_t terms_next(struct term_cursor *cursor, struct term terms_r[TERM_BATCH])
+{
+    switch (cursor->kind) {
+    case TERM_PAIR:
+        return next_pairs(cursor, terms_r);
+    case TERM_PART:
+        return next_parts(cursor, terms_r);
+    default:
+        return next_singles(cursor, terms_r, cursor->kind == TERM_MARK);
+    }
+}

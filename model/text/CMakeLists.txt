@@ -1,0 +1,27 @@
+add_library(model_text STATIC
+    armor.c
+    attachment_fallback.c
+    block.c
+    charset.c
+    content.c
+    encoded_words.c
+    header.c
+    header_stream.c
+    html.c
+    html_charset.c
+    html_elements.c
+    html_entity.c
+    html_names.c
+    html_sheet.c
+    html_style.c
+    lines.c
+    message.c
+    mime.c
+    multipart.c
+    reading.c
+    signed_data.c
+    subject.c
+    text_part.c
+    transfer.c
+)
+target_link_libraries(model_text PUBLIC model_base PkgConfig::GMIME PkgConfig::ICU PkgConfig::XML Threads::Threads)

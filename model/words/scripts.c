@@ -1,0 +1,172 @@
+#include "model/words/scripts.h"
+
+#include <unicode/utf8.h>
+
+#include "model/words/ascii.h"
+#include "model/words/character.h"
+
+/* Sets of classes, a bit each. */
+enum {
+    SPACED_RUN = 1 << CLASS_LETTER | 1 << CLASS_JOINER | 1 << CLASS_COMBINING,
+    HANGUL_RUN = 1 << CLASS_HANGUL | 1 << CLASS_COMBINING,
+};
+
+static enum character_class ascii_class(char byte)
+{
+    if (ascii_is_alnum(byte))
+        return CLASS_LETTER;
+    if (byte <= ' ' || byte > '~')
+        return CLASS_BLANK;
+    /* Hebrew abbreviates with a double quote. */
+    return strchr("@_.',;\"", byte) ? CLASS_JOINER : CLASS_MARK;
+}
+
+static inline UChar32 read_code(const char *text, size_t *at)
+{
+    UChar32 code;
+
+    U8_NEXT_UNSAFE(text, *at, code);
+    return code;
+}
+
+static inline enum character_class read_class(const char *text, size_t *at)
+{
+    UChar32 code = read_code(text, at);
+
+    return code < 0x80 ? ascii_class((char)code) : character_get(code).class;
+}
+
+static size_t run_end(const char *text, size_t at, size_t end, unsigned classes)
+{
+    size_t next = at;
+
+    while (at < end && (classes >> read_class(text, &next) & 1))
+        at = next;
+    return at;
+}
+
+/* A piece that is not all ASCII: one word if it has a letter, and otherwise marks. */
+static void add_spaced_piece(struct word_list *list, size_t begin, size_t end)
+{
+    if (run_end(list->text, begin, end, SPACED_RUN & ~(1U << CLASS_LETTER)) < end) {
+        word_list_add(list, begin, end, WORD_SPACED);
+        return;
+    }
+    for (size_t next = begin; begin < end; begin = next) {
+        if (read_class(list->text, &next) == CLASS_JOINER)
+            word_list_add_mark(list, begin, next);
+    }
+}
+
+static bool load_spaced(struct breaker *breaker, const char *text, size_t at, size_t end)
+{
+    if (!breaker_reset(breaker, end - at))
+        return false;
+    while (at < end) {
+        UChar32 code = read_code(text, &at);
+        /* Only some versions of ICU take '@' for a letter, as our rule for ASCII does. */
+        breaker_put(breaker, code == '@' ? 'a' : code);
+    }
+    breaker_put(breaker, BREAKER_RUN_END);
+    return breaker_start(breaker);
+}
+
+/* ICU finds the pieces that hold more than ASCII; what lies between them follows our own rule. */
+static bool cut_spaced(struct word_list *list, struct breaker *breaker, size_t begin, size_t end)
+{
+    size_t ascii_begin = begin;
+
+    if (!load_spaced(breaker, list->text, begin, end))
+        return false;
+    for (size_t length; (length = breaker_next(breaker)) > 0; begin += length) {
+        if (ascii_span(list->text + begin, length) == length)
+            continue;
+        ascii_cut(list, ascii_begin, begin);
+        add_spaced_piece(list, begin, begin + length);
+        ascii_begin = begin + length;
+    }
+    ascii_cut(list, ascii_begin, end);
+    return true;
+}
+
+/* Gives the breaker all the unspaced runs at once. Each begins with a character of that class. */
+static bool load_unspaced(struct breaker *breaker, const char *text, size_t at, size_t end)
+{
+    bool in_run = false;
+
+    if (!breaker_reset(breaker, end - at))
+        return false;
+    while (at < end) {
+        UChar32 code = read_code(text, &at);
+        enum character_class class = code < 0x80 ? CLASS_BLANK : character_get(code).class;
+
+        if (class == CLASS_UNSPACED || (class == CLASS_COMBINING && in_run)) {
+            breaker_put(breaker, code);
+            in_run = true;
+        } else if (in_run) {
+            breaker_put(breaker, BREAKER_RUN_END);
+            in_run = false;
+        }
+    }
+    if (in_run)
+        breaker_put(breaker, BREAKER_RUN_END);
+    return breaker_start(breaker);
+}
+
+/* Adds the words of the breaker's next run, which begins at `at`, and returns its end. */
+static size_t cut_unspaced(struct word_list *list, struct breaker *breaker, size_t at)
+{
+    for (size_t length; (length = breaker_next(breaker)) > 0; at += length) {
+        size_t next = at;
+
+        /* The dictionary may cut a combining mark from its base, and alone it is no word. */
+        if (read_class(list->text, &next) == CLASS_UNSPACED)
+            word_list_add(list, at, at + length, WORD_SYLLABIC);
+    }
+    return at;
+}
+
+/* Where the ASCII letters and joiners just before `at` begin. */
+static size_t spaced_run_begin(const char *text, size_t begin, size_t at)
+{
+    while (at > begin && (SPACED_RUN >> ascii_class(text[at - 1]) & 1))
+        at--;
+    return at;
+}
+
+bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin, size_t end)
+{
+    const char *text = list->text;
+    bool unspaced_loaded = false;
+    size_t at;
+
+    while ((at = begin + ascii_span(text + begin, end - begin)) < end) {
+        size_t next = at;
+        enum character_class class = read_class(text, &next);
+        bool spaced = SPACED_RUN >> class & 1;
+
+        if (spaced)
+            at = spaced_run_begin(text, begin, at);
+        if (begin < at)
+            ascii_cut(list, begin, at);
+
+        if (spaced) {
+            next = run_end(text, next, end, SPACED_RUN);
+            if (!cut_spaced(list, &breakers->spaced, at, next))
+                return false;
+        } else if (class == CLASS_UNSPACED) {
+            if (!unspaced_loaded && !load_unspaced(&breakers->unspaced, text, at, end))
+                return false;
+            unspaced_loaded = true;
+            next = cut_unspaced(list, &breakers->unspaced, at);
+        } else if (class == CLASS_HANGUL) {
+            next = run_end(text, next, end, HANGUL_RUN);
+            word_list_add(list, at, next, WORD_SYLLABIC);
+        } else if (class == CLASS_MARK) {
+            word_list_add_mark(list, at, next);
+        }
+        begin = next;
+    }
+    ascii_cut(list, begin, end);
+    return true;
+}

@@ -1,0 +1,19 @@
+/*
+ * Words in folded text of any script. The text is split into runs of one class of character, and
+ * only the runs that need ICU go there, so a word never depends on its neighbours' script.
+ */
+#ifndef MODEL_WORDS_SCRIPTS_H
+#define MODEL_WORDS_SCRIPTS_H
+
+#include "model/words/breaker.h"
+#include "model/words/word_list.h"
+
+struct breakers {
+    struct breaker spaced;
+    struct breaker unspaced;
+};
+
+/* Adds the words and marks of list->text[begin, end). False when out of memory. */
+bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin, size_t end);
+
+#endif

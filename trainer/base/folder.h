@@ -1,0 +1,28 @@
+/*
+ * File operations inside an open folder. Root may be working where another user can write, so none
+ * of them follows a link. They set errno on failure.
+ */
+#ifndef TRAINER_BASE_FOLDER_H
+#define TRAINER_BASE_FOLDER_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Returns -1 on failure. */
+int folder_open(int folder, const char *name);
+
+/* The names in it, in byte order; none if it cannot be read. The caller unrefs the array. */
+GPtrArray *folder_list(int folder);
+
+bool folder_has(int folder, const char *name);
+
+/* A small regular file as a new string, or NULL. */
+char *folder_read(int folder, const char *name);
+
+/* Creates a file that does not exist yet, with mode 0640, and syncs it. Returns it open, or -1. */
+int folder_write(int folder, const char *name, const char *text);
+
+/* Removes what has that name: a file, a link, or a folder and the files directly in it. */
+void folder_remove(int folder, const char *name);
+
+#endif

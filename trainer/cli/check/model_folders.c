@@ -1,0 +1,176 @@
+#include "model/score/model.h"
+#include "trainer/cli/check/check.h"
+#include "trainer/retrain/retrain.h"
+#include "trainer/store/marks.h"
+#include "trainer/store/verify.h"
+#include "trainer/store/versions.h"
+
+struct inspection {
+    const struct config *config;
+    const struct account *milter;
+    const struct model_entry *entry;
+    struct findings *findings;
+};
+
+/* `mailvane NAME`, for this model and this configuration. The caller frees it with g_free(). */
+static char *command_for(const struct inspection *inspection, const char *name)
+{
+    const char *file = inspection->config->path;
+    g_autofree char *model = findings_shell_word(inspection->entry->model);
+    g_autofree char *config = file != NULL ? findings_shell_word(file) : NULL;
+
+    if (config == NULL)
+        return g_strdup_printf("mailvane %s -m %s", name, model);
+    return g_strdup_printf("mailvane %s -c %s -m %s", name, config, model);
+}
+
+static char *training_command(const struct inspection *inspection)
+{
+    g_autofree char *command = command_for(inspection, "train");
+
+    return g_strconcat(command, inspection->entry->archives.count > 0 ? "" : " ARCHIVE", NULL);
+}
+
+static void report_failure(const struct inspection *inspection, const struct failure *failure)
+{
+    g_autofree char *train = training_command(inspection);
+    g_autofree char *rollback = command_for(inspection, "rollback");
+
+    if (retrain_has_yet_to_start(inspection->config, inspection->entry)) {
+        findings_note("model %s is not trained yet", inspection->entry->model);
+        return;
+    }
+    findings_problem(inspection->findings, failure->status, "%s", failure->text);
+    if (failure->status == EX_NOPERM)
+        findings_advice("run this check as root");
+    else if (failure->status == EX_NOINPUT)
+        findings_advice("mail passes untagged until you run: %s", train);
+    else
+        findings_advice("train it again, or: %s", rollback);
+}
+
+static void check_readable(const struct inspection *inspection)
+{
+    const struct account *milter = inspection->milter;
+    const char *model = inspection->entry->model;
+    struct failure failure;
+
+    if (milter == NULL || access_try(milter, verify_model, model, &failure))
+        return;
+    findings_problem(inspection->findings, failure.status, "as the milter's user, %s: %s",
+                     milter->name, failure.text);
+    if (access_advise_on_folders(milter, model))
+        return;
+    g_autofree char *group = access_group_of(milter);
+    g_autofree char *path = findings_shell_word(model);
+
+    /* The folder may hold other files, which are not for the milter. */
+    findings_advice("chgrp %s %s && chmod g+rx %s && chgrp -R %s %s/" VERSION_PREFIX "*", group,
+                    path, path, group, path);
+    findings_advice("and for later training, set \"group: %s\" under \"training:\"", group);
+}
+
+static void check_precision(const struct inspection *inspection, const struct model *model)
+{
+    const struct verdict_settings *verdict = &inspection->config->verdict;
+    struct precision_point point;
+
+    if (verdict->precision == 0)
+        return;
+    if (model_precision_point(model, verdict->method, verdict->precision, &point)) {
+        findings_ok("a precision of %g%% tags about %.0f%% of mail", 100 * verdict->precision,
+                    100 * point.coverage);
+        return;
+    }
+    findings_problem(inspection->findings, EX_CONFIG,
+                     "it cannot reach a precision of %g%%, so all mail would be unsure",
+                     100 * verdict->precision);
+    findings_advice("lower \"precision\", or train on more mail");
+}
+
+static bool has_category(const struct model *model, const char *name)
+{
+    for (int category = 0; category < (int)model_category_count(model); category++) {
+        if (g_ascii_strcasecmp(model_category_name(model, category), name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void check_routes(const struct inspection *inspection, const struct model *model)
+{
+    const struct string_maps *routes = &inspection->config->milter.routes;
+
+    for (size_t i = 0; i < routes->count; i++) {
+        const struct named_map *route = &routes->maps[i];
+        char buffer[PATH_MAX];
+        const char *path = config_model_for(inspection->config, route->name, buffer);
+
+        if (g_strcmp0(path, inspection->entry->model) != 0)
+            continue;
+        for (size_t j = 0; j < route->map.count; j++) {
+            if (has_category(model, route->map.pairs[j].name))
+                continue;
+            findings_problem(inspection->findings, EX_CONFIG,
+                             "it has no category \"%s\", which the routes for %s name",
+                             route->map.pairs[j].name, route->name);
+            findings_advice("\"mailvane info\" lists the categories");
+        }
+    }
+}
+
+static void check_marks(const struct inspection *inspection)
+{
+    struct marks marks = marks_read(inspection->entry->model);
+    g_autofree char *train = training_command(inspection);
+    g_autofree char *rollback = command_for(inspection, "rollback");
+
+    if (marks.refused != NULL) {
+        findings_note("its last training was refused: %s", marks.refused);
+        findings_advice("once the archives are as they should be: %s --force", train);
+    }
+    if (marks.pinned) {
+        findings_note("a rollback stands, so training leaves it as it is");
+        findings_advice("to end that: %s --unpin", rollback);
+    }
+    g_free(marks.refused);
+}
+
+static void check_model(const struct inspection *inspection)
+{
+    const char *path = inspection->entry->model;
+    struct failure failure;
+    struct model *model =
+        verify_model(path, &failure)
+            ? model_open(path, inspection->config->verdict.method, MODEL_MAPPED, &failure)
+            : NULL;
+
+    if (model == NULL) {
+        report_failure(inspection, &failure);
+        return;
+    }
+    findings_ok("model %s (%s, %zu categories)", path, model_id(model),
+                model_category_count(model));
+    check_readable(inspection);
+    check_precision(inspection, model);
+    check_routes(inspection, model);
+    model_free(&model);
+}
+
+void check_models(const struct config *config, const struct account *milter,
+                  struct findings *findings)
+{
+    g_autoptr(GPtrArray) entries = config_all_models(config);
+
+    if (entries->len == 0) {
+        findings_problem(findings, EX_CONFIG, "there is no model");
+        findings_advice("set \"model\" in the configuration, or name one with -m");
+    }
+    for (size_t i = 0; i < entries->len; i++) {
+        const struct inspection inspection = {config, milter, entries->pdata[i], findings};
+
+        check_model(&inspection);
+        check_marks(&inspection);
+        check_archives(inspection.entry, findings);
+    }
+}

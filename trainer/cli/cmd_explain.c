@@ -1,0 +1,150 @@
+#include "trainer/cli/command.h"
+#include "trainer/cli/explanation.h"
+#include "trainer/cli/table.h"
+
+struct explaining {
+    const struct invocation *invocation;
+    struct explainer *explainer;
+    bool started;
+};
+
+static const char *text_at(const json_t *object, const char *key, const char *otherwise)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return text != NULL ? text : otherwise;
+}
+
+static double number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static void print_and_free(struct table *table)
+{
+    table_print(table, stdout);
+    table_free(&table);
+}
+
+static void print_verdict(const json_t *explanation)
+{
+    const char *reason = text_at(explanation, "reason", NULL);
+
+    command_print_text(text_at(explanation, "source", ""));
+    fputs(": ", stdout);
+    command_print_text(text_at(explanation, "category", UNSURE_NAME));
+    if (reason != NULL)
+        printf(" (%s)", reason);
+    printf(", confidence %.2f\n", number_at(explanation, "confidence"));
+}
+
+static void print_words(json_t *words)
+{
+    const char *category;
+    json_t *list;
+
+    json_object_foreach(words, category, list)
+    {
+        struct table *table = table_new("rl");
+
+        fputs("\nWords for ", stdout);
+        command_print_text(category);
+        puts(json_array_size(list) > 0 ? ", by their share of all the pull:" : ": none");
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            const json_t *word = json_array_get(list, i);
+
+            table_add(table, "  %.1f%%\t%s", 100 * number_at(word, "share"),
+                      text_at(word, "word", ""));
+        }
+        print_and_free(table);
+    }
+}
+
+static void print_methods(json_t *methods)
+{
+    struct table *table = table_new("ll");
+    const char *method;
+    json_t *votes;
+
+    puts("\nVotes:");
+    json_object_foreach(methods, method, votes)
+    {
+        g_autoptr(GString) line = g_string_new(NULL);
+        const char *category;
+        json_t *count;
+
+        json_object_foreach(votes, category, count) g_string_append_printf(
+            line, "%s%s=%.0f", line->len > 0 ? ", " : "", category, json_number_value(count));
+        table_add(table, "  %s\t%s", method, line->str);
+    }
+    print_and_free(table);
+}
+
+static void print_exemplars(const json_t *list)
+{
+    struct table *table = table_new("rll");
+
+    puts("\nTraining messages that make it up, by their coefficient:");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *exemplar = json_array_get(list, i);
+
+        table_add(table, "  %.3f\t%s\t%s", number_at(exemplar, "coefficient"),
+                  text_at(exemplar, "category", ""),
+                  text_at(exemplar, "source", "(shown only to the model's owner)"));
+    }
+    print_and_free(table);
+}
+
+static bool explain(void *context, const struct mail *mail, struct failure *failure)
+{
+    struct explaining *explaining = context;
+    const struct invocation *invocation = explaining->invocation;
+    json_t *explanation = explainer_run(explaining->explainer, &invocation->config->verdict, mail,
+                                        command_option(invocation, "all") != NULL);
+
+    if (explanation == NULL)
+        return fail_no_memory(failure);
+    if (invocation->json) {
+        command_print_json(explanation);
+        return true;
+    }
+    if (explaining->started)
+        putchar('\n');
+    explaining->started = true;
+    print_verdict(explanation);
+    if (text_at(explanation, "best", NULL) != NULL) {
+        print_words(json_object_get(explanation, "words"));
+        print_methods(json_object_get(explanation, "methods"));
+        print_exemplars(json_object_get(explanation, "exemplars"));
+    }
+    json_decref(explanation);
+    return true;
+}
+
+static bool run(const struct invocation *invocation, struct failure *failure)
+{
+    struct model *model = command_open_model(invocation, failure);
+    struct explaining explaining = {invocation, NULL, false};
+    bool ok =
+        model != NULL && (explaining.explainer = explainer_open(model, failure)) != NULL &&
+        command_read_mail(invocation, model_text_settings(model), explain, &explaining, failure);
+
+    explainer_free(&explaining.explainer);
+    model_free(&model);
+    return ok;
+}
+
+const struct command cmd_explain = {
+    .name = "explain",
+    .operands = "[MESSAGE]",
+    .summary = "show the words and training messages behind a verdict",
+    .description =
+        "Shows the words that spoke for the winner and for the runner-up, each method's\n"
+        "votes, and the training messages from which SR builds the message. The\n"
+        "default is standard input.\n",
+    .shared = OPTION_MODEL | OPTION_JSON | OPTION_VERDICT,
+    .options = {{"all", NULL, "list every word, vote and training message"}},
+    .max_operands = 1,
+    .installed = INSTALLED_WITHOUT_MODEL,
+    .run = run,
+};

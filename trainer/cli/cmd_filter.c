@@ -1,0 +1,157 @@
+/* mailvane filter: one message from stdin to stdout, tagged if possible and whole in any case. */
+#include <errno.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "model/score/classifier.h"
+#include "model/text/message.h"
+#include "trainer/archive/saved.h"
+#include "trainer/cli/command.h"
+#include "trainer/cli/rewrite.h"
+
+/* Static, so that passing the message on needs no allocation. */
+static struct spool spool;
+static sigjmp_buf model_truncated;
+
+struct judge {
+    struct model *model;
+    struct message *message;
+    struct classifier *classifier;
+    struct verdict verdict;
+};
+
+static struct model *open_model(const struct invocation *invocation, struct failure *failure)
+{
+    const char *recipient = command_option(invocation, "recipient");
+    char buffer[PATH_MAX];
+
+    if (recipient == NULL || invocation->model_given)
+        return command_open_model(invocation, failure);
+    const char *path = config_model_for(invocation->config, recipient, buffer);
+
+    if (path == NULL) {
+        fail(failure, EX_NOINPUT, "no model is configured for %s", recipient);
+        return NULL;
+    }
+    return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
+}
+
+static bool read_message(struct message *message, struct failure *failure)
+{
+    const char *bytes;
+    size_t length;
+
+    if (!spool_take(&spool, &bytes, &length, failure))
+        return false;
+    saved_feed_front(message, bytes, length);
+    while (length > 0 && !message_is_full(message)) {
+        if (!spool_take(&spool, &bytes, &length, failure))
+            return false;
+        message_feed(message, bytes, length);
+    }
+    return true;
+}
+
+static bool classify(const struct invocation *invocation, struct judge *judge,
+                     struct failure *failure)
+{
+    judge->model = open_model(invocation, failure);
+    if (judge->model == NULL)
+        return false;
+    judge->message = message_new(model_text_settings(judge->model));
+    judge->classifier = classifier_new();
+    if (judge->message == NULL || judge->classifier == NULL)
+        return fail_no_memory(failure);
+    if (!read_message(judge->message, failure))
+        return false;
+    return classifier_run(judge->classifier, judge->model, &invocation->config->verdict,
+                          message_finish(judge->message), &judge->verdict) ||
+           fail_no_memory(failure);
+}
+
+static void on_bus_error(int number)
+{
+    siglongjmp(model_truncated, number);
+}
+
+/* The model is mapped, so copying another over it in place would otherwise end this process. */
+static bool classify_guarded(const struct invocation *invocation, struct judge *judge,
+                             struct failure *failure)
+{
+    const struct sigaction guard = {.sa_handler = on_bus_error};
+
+    if (sigsetjmp(model_truncated, true) != 0)
+        return fail(failure, EX_DATAERR, "the model was truncated while in use");
+    sigaction(SIGBUS, &guard, NULL);
+    return classify(invocation, judge, failure);
+}
+
+static void begin(void)
+{
+    /* Both then show as failed writes. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    spool_init(&spool, STDIN_FILENO);
+}
+
+/*
+ * Success means that the whole message went out, tagged or not: maildrop defers mail on any other
+ * status, and procmail and Sieve go back to the original with its forged headers. EX_TEMPFAIL
+ * tells them all not to use the output.
+ */
+static bool pass_on(const struct tag_settings *settings, const struct judge *judge,
+                    struct failure *failure)
+{
+    signal(SIGBUS, SIG_DFL);
+    if (judge == NULL)
+        command_warn("%s; the message goes on untagged", failure->text);
+    rewrite_message(&spool, settings, judge != NULL ? judge->model : NULL,
+                    judge != NULL ? &judge->verdict : NULL, stdout);
+    spool_close(&spool);
+    if (spool.error != 0)
+        return fail(failure, EX_TEMPFAIL, "cannot read the message: %s", g_strerror(spool.error));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail(failure, EX_TEMPFAIL, "cannot write the message: %s", g_strerror(errno));
+    return true;
+}
+
+static bool run(const struct invocation *invocation, struct failure *failure)
+{
+    struct judge judge = {0};
+
+    begin();
+    bool judged = classify_guarded(invocation, &judge, failure);
+    bool ok = pass_on(&invocation->config->headers, judged ? &judge : NULL, failure);
+
+    classifier_free(&judge.classifier);
+    message_free(&judge.message);
+    model_free(&judge.model);
+    return ok;
+}
+
+static bool rescue(const struct invocation *invocation, struct failure *failure)
+{
+    static const struct tag_settings defaults = TAG_SETTINGS_DEFAULT;
+
+    /* Someone who mistyped is not sending mail. */
+    if (isatty(STDIN_FILENO))
+        return false;
+    begin();
+    return pass_on(invocation->config != NULL ? &invocation->config->headers : &defaults, NULL,
+                   failure);
+}
+
+const struct command cmd_filter = {
+    .name = "filter",
+    .summary = "copy a message from stdin to stdout, adding the headers",
+    .description =
+        "Copies one message from stdin to stdout with the milter's headers added, and\n"
+        "incoming copies of them removed. If it cannot be tagged, the reason goes to\n"
+        "stderr, the message still goes out, and the exit status is 0. The status is 75\n"
+        "only when the message could not be read or written whole.\n",
+    .shared = OPTION_MODEL | OPTION_VERDICT,
+    .options = {{"recipient", "ADDRESS", "use the model configured for this address"}},
+    .run = run,
+    .rescue = rescue,
+};

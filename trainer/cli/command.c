@@ -1,0 +1,83 @@
+#include "trainer/cli/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "trainer/archive/archive.h"
+#include "trainer/base/safe_text.h"
+
+const char *command_option(const struct invocation *invocation, const char *name)
+{
+    const struct command_option *options = invocation->command->options;
+
+    for (size_t i = 0; i < COMMAND_OPTION_LIMIT && options[i].name != NULL; i++) {
+        if (strcmp(options[i].name, name) == 0)
+            return invocation->values[i];
+    }
+    g_assert_not_reached();
+}
+
+const char *command_model_path(const struct invocation *invocation, struct failure *failure)
+{
+    const struct config *config = invocation->config;
+
+    if (config->model == NULL)
+        fail(failure, EX_USAGE, "name a model with -m, or set \"model\" in %s",
+             config->path != NULL ? config->path : config_installed_path());
+    return config->model;
+}
+
+struct model *command_open_model(const struct invocation *invocation, struct failure *failure)
+{
+    const char *path = command_model_path(invocation, failure);
+
+    if (path == NULL)
+        return NULL;
+    return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
+}
+
+bool command_read_mail(const struct invocation *invocation, const struct text_settings *text,
+                       mail_sink *sink, void *context, struct failure *failure)
+{
+    struct archive_request request = {
+        .text = text,
+        .sink = sink,
+        .sink_context = context,
+        .tally = tally_new(),
+    };
+    bool ok = archive_read_unlabelled((const char *const *)invocation->operands, &request, failure);
+
+    tally_print_unreadable(request.tally, stderr);
+    tally_free(&request.tally);
+    return ok;
+}
+
+void command_warn(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_autofree char *shown = safe_text(text);
+
+    /* Where both go to one log, this keeps them in order. */
+    fflush(stdout);
+    fprintf(stderr, "mailvane: %s\n", shown);
+}
+
+void command_print_text(const char *text)
+{
+    g_autofree char *shown = safe_text(text);
+
+    fputs(shown, stdout);
+}
+
+void command_print_json(json_t *value)
+{
+    /* Fifteen digits print 0.98 as it was meant, and not as 0.97999999999999998. */
+    json_dumpf(value, stdout, JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(value);
+}

@@ -1,0 +1,6 @@
+add_library(trainer_eval STATIC
+    comparison.c
+    evaluate.c
+    evaluation.c
+)
+target_link_libraries(trainer_eval PUBLIC trainer_fit)

@@ -1,0 +1,28 @@
+add_library(trainer_fit STATIC
+    algebra.c
+    bags.c
+    bayes.c
+    calibrate.c
+    dataset.c
+    early_exit.c
+    exemplars.c
+    fit.c
+    hyperparams.c
+    imcm.c
+    memory.c
+    model_builder.c
+    objective.c
+    predictions.c
+    profiles.c
+    rows_builder.c
+    sparse.c
+    sr_dual_solver.c
+    svd.c
+    term_table_builder.c
+    tuning.c
+    vocabulary_builder.c
+    vote_strength.c
+    weighting.c
+    writer.c
+)
+target_link_libraries(trainer_fit PUBLIC trainer_corpus PkgConfig::LAPACKE)

@@ -1,0 +1,126 @@
+#include "trainer/retrain/readers.h"
+
+#include <unistd.h>
+
+#include "model/tag/tag.h"
+#include "trainer/retrain/account.h"
+#include "trainer/retrain/relay.h"
+
+enum {
+    /* A user can stop the process that reads their mail, and the other models are waiting. */
+    PATIENCE = 15 * 60
+};
+
+struct reader {
+    const struct config *config;
+    GArray *archives; /* of strings, ending with NULL */
+    struct account account;
+    struct child child; /* never started for a reader that runs in this process */
+};
+
+struct readers {
+    size_t count;
+    struct reader list[];
+};
+
+static bool read_here(const struct reader *reader, struct archive_request wanted,
+                      struct failure *failure)
+{
+    char header[TAG_NAME_SIZE];
+    const struct archive_request request = {
+        .text = &reader->config->text,
+        .categories = &reader->config->categories,
+        .category_header = header,
+        .sink = wanted.sink,
+        .sink_context = wanted.sink_context,
+        .tally = wanted.tally,
+    };
+
+    tag_name(&reader->config->headers, TAG_CATEGORY, header);
+    return archive_read_labelled((const char *const *)reader->archives->data, &request, failure);
+}
+
+static json_t *read_as_owner(void *context, FILE *parent, struct failure *failure)
+{
+    const struct reader *reader = context;
+    struct archive_request request = {.sink = relay_send, .sink_context = parent};
+    json_t *result = NULL;
+
+    /* It has no business with the model folder, or with the other readers' mail. */
+    close_range(STDERR_FILENO + 1, (unsigned)fileno(parent) - 1, 0);
+    closefrom(fileno(parent) + 1);
+    if (!account_become(&reader->account, failure))
+        return NULL;
+    request.tally = tally_new();
+    if (read_here(reader, request, failure)) {
+        result = tally_json(request.tally);
+    } else if (failure->status == EX_NOPERM) {
+        struct failure cause = *failure;
+        g_autofree char *user = account_label(&reader->account);
+
+        fail(failure, EX_NOPERM, "%s (read as user %s)", cause.text, user);
+    }
+    tally_free(&request.tally);
+    return result;
+}
+
+static struct reader *reader_for(struct readers *readers, const struct config *config,
+                                 const struct account *account)
+{
+    for (size_t i = 0; i < readers->count; i++) {
+        if (readers->list[i].account.uid == account->uid)
+            return &readers->list[i];
+    }
+    readers->list[readers->count] = (struct reader){
+        .config = config,
+        .archives = g_array_new(true, false, sizeof(const char *)),
+        .account = *account,
+    };
+    return &readers->list[readers->count++];
+}
+
+struct readers *readers_new(const struct config *config, const struct model_entry *entry,
+                            bool as_owners, struct failure *failure)
+{
+    struct readers *readers =
+        g_malloc0(sizeof(*readers) + entry->archives.count * sizeof(struct reader));
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < entry->archives.count; i++) {
+        const char *archive = entry->archives.items[i];
+        struct account account = {0};
+
+        ok = !as_owners || account_of_reader(archive, entry->user, &account, failure);
+        g_array_append_val(reader_for(readers, config, &account)->archives, archive);
+    }
+    for (size_t i = 0; ok && as_owners && i < readers->count; i++)
+        ok = child_start(&readers->list[i].child, read_as_owner, &readers->list[i], PATIENCE,
+                         failure);
+    if (!ok)
+        readers_free(&readers);
+    return readers;
+}
+
+bool readers_run(struct readers *readers, mail_sink *sink, void *context, struct tally *tally,
+                 struct failure *failure)
+{
+    struct archive_request request = {.sink = sink, .sink_context = context, .tally = tally};
+
+    for (struct reader *reader = readers->list; reader < readers->list + readers->count; reader++) {
+        if (reader->child.pid == 0 ? !read_here(reader, request, failure)
+                                   : !relay_receive(&reader->child, &request, failure))
+            return false;
+    }
+    return true;
+}
+
+void readers_free(struct readers **readers)
+{
+    if (*readers == NULL)
+        return;
+    for (size_t i = 0; i < (*readers)->count; i++) {
+        child_abandon(&(*readers)->list[i].child);
+        g_array_unref((*readers)->list[i].archives);
+    }
+    g_clear_pointer(readers, g_free);
+}

@@ -1,0 +1,23 @@
+/* Reads a model's archives: in this process, or in a process for each user who owns some. */
+#ifndef TRAINER_RETRAIN_READERS_H
+#define TRAINER_RETRAIN_READERS_H
+
+#include "config/config.h"
+#include "trainer/archive/mail.h"
+#include "trainer/archive/tally.h"
+
+struct readers;
+
+/*
+ * `as_owners` needs root. It starts the processes at once, so that the caller can give up root
+ * before it takes their mail. Root's own archives are then read as nobody.
+ */
+struct readers *readers_new(const struct config *config, const struct model_entry *entry,
+                            bool as_owners, struct failure *failure);
+
+/* Like archive_read_labelled(). Call once. */
+bool readers_run(struct readers *readers, mail_sink *sink, void *context, struct tally *tally,
+                 struct failure *failure);
+void readers_free(struct readers **readers);
+
+#endif
