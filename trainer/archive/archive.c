@@ -5,22 +5,22 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "trainer/archive/file.h"
+#include "trainer/archive/stored_file.h"
 #include "trainer/archive/walk.h"
 
 #define STANDARD_INPUT "-"
 
 /* `status` is NULL for standard input, which is read from wherever it stands. */
-static bool read_argument_file(struct reader *reader, const struct place *top, int fd,
+static bool read_argument_file(struct scan *scan, const struct place *top, int fd,
                                const struct stat *status)
 {
-    g_autofree char *name = g_path_get_basename(reader->path->str);
-    struct file file = {.folder = top, .name = name, .is_argument = true};
+    g_autofree char *name = g_path_get_basename(scan->path->str);
+    struct stored_file file = {.folder = top, .name = name, .is_argument = true};
     struct input input;
     bool ok;
 
     input_init_file(&input, fd, status);
-    ok = file_read(reader, &file, &input);
+    ok = stored_file_read(scan, &file, &input);
     /* Whoever writes to a pipe may take a broken one for a failure. */
     if (ok && status == NULL && lseek(fd, 0, SEEK_CUR) < 0)
         input_skip_all(&input);
@@ -28,44 +28,44 @@ static bool read_argument_file(struct reader *reader, const struct place *top, i
     return ok;
 }
 
-static bool read_path(struct reader *reader, const struct place *top, const char *path)
+static bool read_path(struct scan *scan, const struct place *top, const char *path)
 {
     struct stat status;
     int fd;
     bool ok;
 
-    g_string_assign(reader->path, path);
+    g_string_assign(scan->path, path);
     if (strcmp(path, STANDARD_INPUT) == 0)
-        return read_argument_file(reader, top, STDIN_FILENO, NULL);
+        return read_argument_file(scan, top, STDIN_FILENO, NULL);
     fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
-        return reader_fail_errno(reader, errno);
+        return scan_fail_errno(scan, errno);
     if (fstat(fd, &status) != 0)
-        ok = reader_fail_errno(reader, errno);
+        ok = scan_fail_errno(scan, errno);
     else if (S_ISDIR(status.st_mode))
-        ok = walk_folder(reader, top, fd);
+        ok = walk_folder(scan, top, fd);
     else
-        ok = read_argument_file(reader, top, fd, &status);
+        ok = read_argument_file(scan, top, fd, &status);
     close(fd);
     return ok;
 }
 
-static bool fail_empty(struct reader *reader, const char *path, const char *advice)
+static bool fail_empty(struct scan *scan, const char *path, const char *advice)
 {
-    g_autofree char *skipped = tally_describe_skipped(reader->request->tally);
+    g_autofree char *skipped = tally_describe_skipped(scan->request->tally);
 
     if (skipped == NULL)
-        return fail(reader->failure, EX_NOINPUT, "no mail in %s", path);
-    return fail(reader->failure, EX_NOINPUT, "no usable mail in %s (skipped: %s)%s", path, skipped,
+        return fail(scan->failure, EX_NOINPUT, "no mail in %s", path);
+    return fail(scan->failure, EX_NOINPUT, "no usable mail in %s (skipped: %s)%s", path, skipped,
                 advice);
 }
 
-static bool read_archive(struct reader *reader, const char *argument)
+static bool read_archive(struct scan *scan, const char *argument)
 {
     const char *equals = strchr(argument, '=');
     bool named = equals != NULL && !g_file_test(argument, G_FILE_TEST_EXISTS) && argument[0] != '/';
     const char *path = named ? equals + 1 : argument;
-    size_t before = reader->messages;
+    size_t before = scan->messages;
     g_autofree char *name = NULL;
     struct place top;
     bool ok;
@@ -76,15 +76,15 @@ static bool read_archive(struct reader *reader, const char *argument)
 
         name = category_name_normalise(typed, &problem);
         if (name == NULL)
-            return fail(reader->failure, EX_USAGE, "the category name \"%s\" %s", typed, problem);
+            return fail(scan->failure, EX_USAGE, "the category name \"%s\" %s", typed, problem);
     }
-    place_init(&top, reader->request->categories, name);
+    place_init(&top, scan->request->categories, name);
     if (top.skipped != NULL)
-        ok = reader_skip(reader, &top, NULL);
+        ok = scan_skip(scan, &top, NULL);
     else
-        ok = read_path(reader, &top, path) &&
-             (reader->messages > before ||
-              fail_empty(reader, path,
+        ok = read_path(scan, &top, path) &&
+             (scan->messages > before ||
+              fail_empty(scan, path,
                          named ? ""
                                : "; an archive has a folder or mailbox for each category, and "
                                  "NAME=PATH gives one category"));
@@ -95,14 +95,14 @@ static bool read_archive(struct reader *reader, const char *argument)
 bool archive_read_labelled(const char *const *archives, const struct archive_request *request,
                            struct failure *failure)
 {
-    struct reader reader;
-    bool ok = reader_init(&reader, request, true, failure);
+    struct scan scan;
+    bool ok = scan_init(&scan, request, true, failure);
 
     for (size_t i = 0; ok && archives[i] != NULL; i++)
-        ok = read_archive(&reader, archives[i]);
-    if (ok && reader.messages == 0)
-        ok = fail_empty(&reader, "the archives", "");
-    reader_clear(&reader);
+        ok = read_archive(&scan, archives[i]);
+    if (ok && scan.messages == 0)
+        ok = fail_empty(&scan, "the archives", "");
+    scan_clear(&scan);
     return ok;
 }
 
@@ -110,18 +110,18 @@ bool archive_read_unlabelled(const char *const *paths, const struct archive_requ
                              struct failure *failure)
 {
     static const char *const standard_input[] = {STANDARD_INPUT, NULL};
-    struct reader reader;
+    struct scan scan;
     struct place top;
-    bool ok = reader_init(&reader, request, false, failure);
+    bool ok = scan_init(&scan, request, false, failure);
 
     if (paths == NULL || paths[0] == NULL)
         paths = standard_input;
     place_init(&top, NULL, NULL);
     for (size_t i = 0; ok && paths[i] != NULL; i++)
-        ok = read_path(&reader, &top, paths[i]);
-    if (ok && reader.messages == 0)
-        ok = fail_empty(&reader, paths[1] == NULL ? paths[0] : "any of these paths", "");
+        ok = read_path(&scan, &top, paths[i]);
+    if (ok && scan.messages == 0)
+        ok = fail_empty(&scan, paths[1] == NULL ? paths[0] : "any of these paths", "");
     place_clear(&top);
-    reader_clear(&reader);
+    scan_clear(&scan);
     return ok;
 }

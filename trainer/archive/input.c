@@ -88,3 +88,50 @@ void input_clear(struct input *input)
     g_clear_pointer(&input->buffer, g_free);
     g_clear_pointer(&input->error, g_free);
 }
+
+static size_t read_utf8(struct input *input, char *bytes_r, size_t size)
+{
+    struct utf16_input *utf16 = input->context;
+    struct input *outer = utf16->outer;
+    char *out = bytes_r;
+    size_t length;
+
+    do {
+        UErrorCode error = U_ZERO_ERROR;
+
+        length = input_fill(outer, 1);
+        const char *at = outer->data;
+        ucnv_convertEx(utf16->to, utf16->from, &out, bytes_r + size, &at, at + length, utf16->pivot,
+                       &utf16->pivot_start, &utf16->pivot_end,
+                       utf16->pivot + G_N_ELEMENTS(utf16->pivot), false, (UBool)(length == 0),
+                       &error);
+        input_skip(outer, (size_t)(at - outer->data));
+    } while (out == bytes_r && length > 0);
+    if (out == bytes_r && outer->error != NULL)
+        return input_fail(input, outer->error);
+    return (size_t)(out - bytes_r);
+}
+
+bool input_open_utf16(struct utf16_input *utf16, struct input *outer)
+{
+    UErrorCode error = U_ZERO_ERROR;
+
+    if (input_fill(outer, 2) < 2 ||
+        (memcmp(outer->data, "\xff\xfe", 2) != 0 && memcmp(outer->data, "\xfe\xff", 2) != 0))
+        return false;
+    utf16->outer = outer;
+    utf16->from = ucnv_open("UTF-16", &error);
+    utf16->to = ucnv_open("UTF-8", &error);
+    if (U_FAILURE(error))
+        g_error("out of memory");
+    utf16->pivot_start = utf16->pivot_end = utf16->pivot;
+    input_init(&utf16->utf8, read_utf8, utf16);
+    return true;
+}
+
+void input_close_utf16(struct utf16_input *utf16)
+{
+    ucnv_close(utf16->from);
+    ucnv_close(utf16->to);
+    input_clear(&utf16->utf8);
+}

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 #include <sys/types.h>
+#include <unicode/ucnv.h>
 
 struct input;
 
@@ -51,5 +52,20 @@ void input_skip_all(struct input *input);
 size_t input_fail(struct input *input, const char *error);
 
 void input_clear(struct input *input);
+
+/* A file saved in UTF-16, as Windows programs do, read as UTF-8. */
+struct utf16_input {
+    struct input utf8; /* what to read */
+    struct input *outer;
+    UConverter *from;
+    UConverter *to;
+    UChar pivot[1024];
+    UChar *pivot_start;
+    UChar *pivot_end;
+};
+
+/* False, with nothing skipped, unless `outer` begins with UTF-16's byte order mark. */
+bool input_open_utf16(struct utf16_input *utf16, struct input *outer);
+void input_close_utf16(struct utf16_input *utf16);
 
 #endif

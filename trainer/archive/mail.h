@@ -23,9 +23,4 @@ struct mail {
 /* Receives each message in turn; `mail` lasts only for the call. False ends the reading. */
 typedef bool mail_sink(void *context, const struct mail *mail, struct failure *failure);
 
-/* Copies all that `mail` points to into `store`: mail_copy_size() bytes, aligned for a pointer. */
-void mail_copy(const struct mail *mail, void *store, struct mail *copy_r);
-/* A multiple of a pointer's size, so that copies can follow one another. */
-size_t mail_copy_size(const struct mail *mail);
-
 #endif

@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <stdalign.h>
+#include <string.h>
 
 #include "trainer/base/parallel.h"
 
@@ -16,14 +17,14 @@ enum {
     ALONE_MESSAGES = 8, /* done on the caller's thread before any other starts */
 };
 
-struct item {
+struct batched_mail {
     struct mail mail;
     size_t result_start;
     size_t result_length;
 };
 
-struct batch {
-    struct item items[BATCH_MESSAGES];
+struct mail_batch {
+    struct batched_mail items[BATCH_MESSAGES];
     size_t count;
     size_t bytes;
     char *store; /* what the items point to */
@@ -49,7 +50,7 @@ struct mail_stream {
 
     struct worker *workers;
     size_t worker_count;
-    struct batch *ring; /* NULL until there are workers */
+    struct mail_batch *ring; /* NULL until there are workers */
     size_t ring_size;
 
     pthread_mutex_t lock;
@@ -61,17 +62,17 @@ struct mail_stream {
     bool stopping;
 };
 
-static struct batch *batch_at(const struct mail_stream *stream, size_t number)
+static struct mail_batch *batch_at(const struct mail_stream *stream, size_t number)
 {
     return &stream->ring[number % stream->ring_size];
 }
 
-static void work_on(const struct mail_stream *stream, void *scratch, struct batch *batch)
+static void work_on(const struct mail_stream *stream, void *scratch, struct mail_batch *batch)
 {
     GString *results = g_string_truncate(batch->results, 0);
 
     for (size_t i = 0; i < batch->count && !batch->failed; i++) {
-        struct item *item = &batch->items[i];
+        struct batched_mail *item = &batch->items[i];
 
         g_string_set_size(results, results->len + (-results->len & (alignof(max_align_t) - 1)));
         item->result_start = results->len;
@@ -83,7 +84,7 @@ static void work_on(const struct mail_stream *stream, void *scratch, struct batc
 /* Called with the lock held, which it gives up meanwhile. */
 static void claim_and_work(struct mail_stream *stream, void *scratch)
 {
-    struct batch *batch = batch_at(stream, stream->claimed++);
+    struct mail_batch *batch = batch_at(stream, stream->claimed++);
 
     pthread_mutex_unlock(&stream->lock);
     work_on(stream, scratch, batch);
@@ -116,7 +117,7 @@ static void start_workers(struct mail_stream *stream)
     if (cores == 1)
         return;
     stream->ring_size = cores * BATCHES_PER_WORKER;
-    stream->ring = g_new0(struct batch, stream->ring_size);
+    stream->ring = g_new0(struct mail_batch, stream->ring_size);
     for (size_t i = 0; i < stream->ring_size; i++)
         stream->ring[i].results = g_string_new(NULL);
 
@@ -138,7 +139,7 @@ static void start_workers(struct mail_stream *stream)
 
 static bool collect_oldest(struct mail_stream *stream, struct failure *failure)
 {
-    struct batch *batch = batch_at(stream, stream->collected);
+    struct mail_batch *batch = batch_at(stream, stream->collected);
 
     pthread_mutex_lock(&stream->lock);
     while (!batch->done) {
@@ -154,7 +155,7 @@ static bool collect_oldest(struct mail_stream *stream, struct failure *failure)
     if (batch->failed)
         return fail_no_memory(failure);
     for (size_t i = 0; i < batch->count; i++) {
-        const struct item *item = &batch->items[i];
+        const struct batched_mail *item = &batch->items[i];
 
         if (!stream->job->collect(stream->context, &item->mail,
                                   batch->results->str + item->result_start, item->result_length,
@@ -187,10 +188,57 @@ static bool do_alone(struct mail_stream *stream, const struct mail *mail, struct
     return stream->job->collect(stream->context, mail, result->str, result->len, failure);
 }
 
+/* A multiple of a pointer's size, so that copies can follow one another. */
+static size_t mail_copy_size(const struct mail *mail)
+{
+    size_t size = strlen(mail->source) + 1 + strlen(mail->message_id) + 1 +
+                  strlen(mail->references) + 1 + strlen(mail->stored_category) + 1;
+
+    for (size_t i = 0; i < mail->category_count; i++)
+        size += sizeof(char *) + strlen(mail->categories[i]) + 1;
+    for (int field = 0; field < FIELD_COUNT; field++)
+        size += mail->text.fields[field].length;
+    return size + (-size & (sizeof(char *) - 1));
+}
+
+static const char *copy_bytes(char **cursor, const char *bytes, size_t length)
+{
+    const char *copy = memcpy(*cursor, bytes, length);
+
+    *cursor += length;
+    return copy;
+}
+
+static const char *copy_string(char **cursor, const char *string)
+{
+    return copy_bytes(cursor, string, strlen(string) + 1);
+}
+
+/* Copies all that `mail` points to into `store`. */
+static void mail_copy(const struct mail *mail, void *store, struct mail *copy_r)
+{
+    const char **categories = store;
+    char *cursor = (char *)(categories + mail->category_count);
+
+    *copy_r = *mail;
+    copy_r->source = copy_string(&cursor, mail->source);
+    copy_r->message_id = copy_string(&cursor, mail->message_id);
+    copy_r->references = copy_string(&cursor, mail->references);
+    copy_r->stored_category = copy_string(&cursor, mail->stored_category);
+    copy_r->categories = categories;
+    for (size_t i = 0; i < mail->category_count; i++)
+        categories[i] = copy_string(&cursor, mail->categories[i]);
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        struct text_span *span = &copy_r->text.fields[field];
+
+        span->data = copy_bytes(&cursor, span->data, span->length);
+    }
+}
+
 static bool add_to_batch(struct mail_stream *stream, const struct mail *mail,
                          struct failure *failure)
 {
-    struct batch *batch = batch_at(stream, stream->filled);
+    struct mail_batch *batch = batch_at(stream, stream->filled);
     size_t size = mail_copy_size(mail);
 
     if (batch->count == BATCH_MESSAGES ||

@@ -1,11 +1,6 @@
 /*
  * Does a job for every message on all cores, and collects the results in input order. Memory is
  * bounded, and no thread starts until there is enough mail to share.
- *
- *     struct mail_stream *stream = mail_stream_new(&job, context);
- *     struct archive_request request = {.sink = mail_stream_push, .sink_context = stream, ...};
- *     ok = archive_read_labelled(archives, &request, failure) && mail_stream_flush(stream,
- * failure); mail_stream_free(&stream);
  */
 #ifndef TRAINER_ARCHIVE_MAIL_STREAM_H
 #define TRAINER_ARCHIVE_MAIL_STREAM_H

@@ -138,16 +138,17 @@ static void trail_follow(struct trail *trail, const struct layout *layout, char 
     }
 }
 
-static bool read_member(struct reader *reader, struct file *file, mode_t type, struct input *input)
+static bool read_member(struct scan *scan, struct stored_file *file, mode_t type,
+                        struct input *input)
 {
-    if (file->folder->kind == PLACE_IGNORED || !file_is_wanted(reader, file))
+    if (file->folder->kind == PLACE_IGNORED || !stored_file_is_wanted(scan, file))
         return true;
     if (type != S_IFREG)
-        return reader_skip(reader, file->folder, type == S_IFLNK ? "link" : "special file");
-    return file_read(reader, file, input);
+        return scan_skip(scan, file->folder, type == S_IFLNK ? "link" : "special file");
+    return stored_file_read(scan, file, input);
 }
 
-bool pack_read(struct reader *reader, const struct file *top, struct unpacker *unpacker,
+bool pack_read(struct scan *scan, const struct stored_file *top, struct unpacker *unpacker,
                bool outermost)
 {
     const struct input *origin = top->expansion->file;
@@ -159,27 +160,26 @@ bool pack_read(struct reader *reader, const struct file *top, struct unpacker *u
     if (top->folder->settings != NULL && outermost && origin->size >= 0)
         survey(&layout, origin);
     else if (top->folder->branches)
-        return reader_fail(reader, EX_DATAERR,
-                           "a tar or zip of categories cannot come from a pipe");
+        return scan_fail(scan, EX_DATAERR, "a tar or zip of categories cannot come from a pipe");
 
     while (ok && unpacker_next(unpacker, &member)) {
         g_auto(GStrv) names = split_path(member.path);
         size_t count = g_strv_length(names);
-        struct file file = *top;
+        struct stored_file file = *top;
         size_t path_length;
 
         if (count == 0 || member.type == S_IFDIR)
             continue;
-        path_length = reader_push_path(reader, member.path);
+        path_length = scan_push_path(scan, member.path);
         if (count > FOLDER_DEPTH_LIMIT) {
-            ok = reader_fail_too_deep(reader);
+            ok = scan_fail_too_deep(scan);
             break;
         }
         trail_follow(&trail, &layout, names, count - 1);
         file.folder = trail_end(&trail);
         file.name = names[count - 1];
-        ok = read_member(reader, &file, member.type, unpacker_input(unpacker));
-        g_string_truncate(reader->path, path_length);
+        ok = read_member(scan, &file, member.type, unpacker_input(unpacker));
+        g_string_truncate(scan->path, path_length);
     }
     trail_cut(&trail, 0);
     g_clear_pointer(&layout.maildirs, g_hash_table_unref);

@@ -2,13 +2,13 @@
 #ifndef TRAINER_ARCHIVE_PACK_H
 #define TRAINER_ARCHIVE_PACK_H
 
-#include "trainer/archive/file.h"
+#include "trainer/archive/stored_file.h"
 
 /*
  * `top` is the pattern for each member, and its folder is the pack's own place. An error in the
  * pack itself is left in the unpacker, for the caller to report.
  */
-bool pack_read(struct reader *reader, const struct file *top, struct unpacker *unpacker,
+bool pack_read(struct scan *scan, const struct stored_file *top, struct unpacker *unpacker,
                bool outermost);
 
 #endif

@@ -2,10 +2,19 @@
 #ifndef TRAINER_ARCHIVE_TALLY_H
 #define TRAINER_ARCHIVE_TALLY_H
 
-#include <jansson.h>
-#include <stdio.h>
+#include <glib.h>
 
-struct tally;
+struct tally_row {
+    size_t read;
+    GTree *skipped; /* reason to size_t */
+};
+
+/* Trees, so that everything is reported in byte order. */
+struct tally {
+    GTree *rows;       /* category, or "" for none, to struct tally_row */
+    GTree *folders;    /* name to reason */
+    GTree *unreadable; /* path to error */
+};
 
 struct tally *tally_new(void);
 void tally_free(struct tally **tally);
@@ -13,6 +22,7 @@ void tally_free(struct tally **tally);
 /* Strings are copied. A reason reads well after a number: "12 duplicate", "3 too old". */
 void tally_read(struct tally *tally, const char *category);
 void tally_skip(struct tally *tally, const char *category, const char *reason);
+void tally_add_skipped(struct tally *tally, const char *category, const char *reason, size_t count);
 /* Turns `count` messages that were tallied as read into skipped ones. */
 void tally_drop(struct tally *tally, const char *category, const char *reason, size_t count);
 /* A whole folder or label that is no category. Repeats are listed once. */
@@ -21,20 +31,9 @@ void tally_skip_folder(struct tally *tally, const char *name, const char *reason
 void tally_unreadable(struct tally *tally, const char *category, const char *path,
                       const char *error);
 
+/* Such as "12 duplicate, 3 too old", after a comma unless `text` is empty. */
+void tally_append_skipped(GString *text, const struct tally_row *row);
 /* A short line on what was skipped, for the caller to g_free(); NULL if nothing was. */
 char *tally_describe_skipped(const struct tally *tally);
-
-/* A table of categories, then the skipped folders and the first few unreadable files. */
-void tally_print(const struct tally *tally, FILE *out);
-/* The same without what was read; nothing if nothing was skipped. */
-void tally_print_skipped(const struct tally *tally, FILE *out);
-/* Only the unreadable files; nothing if there were none. */
-void tally_print_unreadable(const struct tally *tally, FILE *out);
-
-/*
- * A new object: {"categories": {NAME: {"read": N, "skipped": {REASON: N}}},
- * "skipped_folders": {NAME: REASON}, "unreadable": {PATH: ERROR}}.
- */
-json_t *tally_json(const struct tally *tally);
 
 #endif

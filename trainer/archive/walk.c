@@ -5,12 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "trainer/archive/file.h"
 #include "trainer/archive/links.h"
+#include "trainer/archive/stored_file.h"
 #include "trainer/store/store.h"
 
-struct folder {
-    struct reader *reader;
+struct open_folder {
+    struct scan *scan;
     const struct place *place;
     const struct boundary *boundary;
     int fd;
@@ -23,7 +23,7 @@ struct entry {
     char name[];
 };
 
-static bool walk(struct folder *folder);
+static bool walk(struct open_folder *folder);
 
 static int compare_entries(const void *a, const void *b)
 {
@@ -78,53 +78,55 @@ static char *unique_name(const char *name)
     return g_strndup(name, flags != NULL ? (size_t)(flags - name) - strlen(":2,") : strlen(name));
 }
 
-static bool skip_path(const struct folder *folder, const char *reason)
+static bool skip_path(const struct open_folder *folder, const char *reason)
 {
-    tally_skip_folder(folder->reader->request->tally, folder->reader->path->str, reason);
+    tally_skip_folder(folder->scan->request->tally, folder->scan->path->str, reason);
     return true;
 }
 
-static bool cannot_open_file(const struct folder *folder, const struct file *file, int error)
+static bool cannot_open_file(const struct open_folder *folder, const struct stored_file *file,
+                             int error)
 {
     if (error == ENOENT && folder->vanished != NULL) {
         g_hash_table_add(folder->vanished, unique_name(file->name));
         return true;
     }
     if (error == ENOENT || error == ELOOP)
-        return reader_skip(folder->reader, folder->place, "gone");
-    return file_cannot_open(folder->reader, file, error);
+        return scan_skip(folder->scan, folder->place, "gone");
+    return stored_file_cannot_open(folder->scan, file, error);
 }
 
-static bool cannot_open_folder(const struct folder *folder, const struct place *place, int error)
+static bool cannot_open_folder(const struct open_folder *folder, const struct place *place,
+                               int error)
 {
     if (place->skipped != NULL)
-        return reader_skip(folder->reader, place, NULL);
+        return scan_skip(folder->scan, place, NULL);
     if (place->kind == PLACE_TMP)
         return true;
     if (error == ENOENT || error == ENOTDIR || error == ELOOP)
         return skip_path(folder, "it moved while it was being read");
-    return reader_fail_errno(folder->reader, error);
+    return scan_fail_errno(folder->scan, error);
 }
 
 /* This and visit_folder() open `name` unless `linked` is open already. They close either. */
-static bool visit_file(const struct folder *folder, const char *name, int linked)
+static bool visit_file(const struct open_folder *folder, const char *name, int linked)
 {
-    struct file file = {.folder = folder->place, .name = name};
+    struct stored_file file = {.folder = folder->place, .name = name};
     struct input input;
     struct stat status;
     int fd = linked;
     bool ok;
 
-    if (!file_is_wanted(folder->reader, &file)) {
+    if (!stored_file_is_wanted(folder->scan, &file)) {
         ok = true;
     } else if ((fd < 0 && (fd = openat(folder->fd, name, OPEN_WITHOUT_WAITING | O_NOFOLLOW)) < 0) ||
                fstat(fd, &status) != 0) {
         ok = cannot_open_file(folder, &file, errno);
     } else if (!S_ISREG(status.st_mode)) {
-        ok = reader_skip(folder->reader, folder->place, "special file");
+        ok = scan_skip(folder->scan, folder->place, "special file");
     } else {
         input_init_file(&input, fd, &status);
-        ok = file_read(folder->reader, &file, &input);
+        ok = stored_file_read(folder->scan, &file, &input);
         input_clear(&input);
     }
     if (fd >= 0)
@@ -132,14 +134,14 @@ static bool visit_file(const struct folder *folder, const char *name, int linked
     return ok;
 }
 
-static bool visit_folder(const struct folder *parent, const char *name, int linked,
+static bool visit_folder(const struct open_folder *parent, const char *name, int linked,
                          GHashTable *vanished)
 {
-    g_autofree char *path = g_strdup(parent->reader->path->str);
+    g_autofree char *path = g_strdup(parent->scan->path->str);
     struct boundary linked_boundary = {linked, path};
     struct place place;
-    struct folder folder = {
-        .reader = parent->reader,
+    struct open_folder folder = {
+        .scan = parent->scan,
         .place = &place,
         .boundary = linked >= 0 ? &linked_boundary : parent->boundary,
         .fd = linked,
@@ -150,9 +152,9 @@ static bool visit_folder(const struct folder *parent, const char *name, int link
     if (place_holds_maildir_messages(&place))
         folder.vanished = vanished;
     if (!place_is_worth_listing(&place))
-        ok = place.skipped == NULL || reader_skip(parent->reader, &place, NULL);
+        ok = place.skipped == NULL || scan_skip(parent->scan, &place, NULL);
     else if (place.depth > FOLDER_DEPTH_LIMIT)
-        ok = reader_fail_too_deep(parent->reader);
+        ok = scan_fail_too_deep(parent->scan);
     else if (linked < 0 &&
              (folder.fd =
                   openat(parent->fd, name, OPEN_WITHOUT_WAITING | O_NOFOLLOW | O_DIRECTORY)) < 0)
@@ -173,13 +175,13 @@ static bool is_same_file(int fd, const struct stat *status)
 }
 
 /* A link to a folder inside is not followed: that folder is read where it stands. */
-static bool visit_link(const struct folder *folder, const char *name)
+static bool visit_link(const struct open_folder *folder, const char *name)
 {
     bool top = folder->place->depth == 0 && !folder->place->given;
     int fd = top ? link_open_trusted(folder->fd, name)
-                 : link_open_inside(folder->boundary, folder->reader->path->str);
+                 : link_open_inside(folder->boundary, folder->scan->path->str);
     int error = errno;
-    struct file file = {.folder = folder->place, .name = name};
+    struct stored_file file = {.folder = folder->place, .name = name};
     struct stat status;
 
     if (fd < 0 && error == EXDEV)
@@ -188,8 +190,8 @@ static bool visit_link(const struct folder *folder, const char *name)
     if (fd < 0 && (error == ENOENT || error == ELOOP || error == ENOTDIR))
         return skip_path(folder, "a broken link");
     if (fd < 0)
-        return !file_is_wanted(folder->reader, &file) ||
-               file_cannot_open(folder->reader, &file, error);
+        return !stored_file_is_wanted(folder->scan, &file) ||
+               stored_file_cannot_open(folder->scan, &file, error);
     if (fstat(fd, &status) != 0 || !S_ISDIR(status.st_mode))
         return visit_file(folder, name, fd);
     if (top && !is_same_file(folder->fd, &status))
@@ -198,14 +200,14 @@ static bool visit_link(const struct folder *folder, const char *name)
     return skip_path(folder, "a link to another of the archive's folders");
 }
 
-static bool visit(const struct folder *folder, const struct entry *entry, GHashTable *vanished)
+static bool visit(const struct open_folder *folder, const struct entry *entry, GHashTable *vanished)
 {
-    size_t path_length = reader_push_path(folder->reader, entry->name);
+    size_t path_length = scan_push_path(folder->scan, entry->name);
     bool ok;
 
     /* A model may lie in an archive, where any text would pass for a message. */
     if (store_owns(folder->fd, entry->name))
-        ok = reader_skip(folder->reader, folder->place, "model file");
+        ok = scan_skip(folder->scan, folder->place, "model file");
     else if (entry->type == DT_REG)
         ok = visit_file(folder, entry->name, -1);
     else if (entry->type == DT_DIR)
@@ -213,16 +215,16 @@ static bool visit(const struct folder *folder, const struct entry *entry, GHashT
     else if (entry->type == DT_LNK)
         ok = visit_link(folder, entry->name);
     else
-        ok = reader_skip(folder->reader, folder->place, "special file");
-    g_string_truncate(folder->reader->path, path_length);
+        ok = scan_skip(folder->scan, folder->place, "special file");
+    g_string_truncate(folder->scan->path, path_length);
     return ok;
 }
 
 /* A message that is read or flagged gets a new name in cur/, so look there once more. */
-static bool find_renamed(const struct folder *maildir, GHashTable *vanished)
+static bool find_renamed(const struct open_folder *maildir, GHashTable *vanished)
 {
-    struct folder cur = {.reader = maildir->reader, .boundary = maildir->boundary};
-    size_t path_length = reader_push_path(cur.reader, "cur");
+    struct open_folder cur = {.scan = maildir->scan, .boundary = maildir->boundary};
+    size_t path_length = scan_push_path(cur.scan, "cur");
     g_autoptr(GPtrArray) entries = NULL;
     struct place place;
     bool ok = true;
@@ -240,15 +242,15 @@ static bool find_renamed(const struct folder *maildir, GHashTable *vanished)
             ok = visit(&cur, entry, NULL);
     }
     for (size_t left = g_hash_table_size(vanished); left > 0; left--)
-        reader_skip(cur.reader, &place, "gone");
+        scan_skip(cur.scan, &place, "gone");
     if (cur.fd >= 0)
         close(cur.fd);
     place_clear(&place);
-    g_string_truncate(cur.reader->path, path_length);
+    g_string_truncate(cur.scan->path, path_length);
     return ok;
 }
 
-static bool walk(struct folder *folder)
+static bool walk(struct open_folder *folder)
 {
     g_autoptr(GHashTable) vanished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) entries = list_folder(folder->fd);
@@ -267,11 +269,11 @@ static bool walk(struct folder *folder)
     return g_hash_table_size(vanished) == 0 || find_renamed(folder, vanished);
 }
 
-bool walk_folder(struct reader *reader, const struct place *top, int fd)
+bool walk_folder(struct scan *scan, const struct place *top, int fd)
 {
-    g_autofree char *path = g_strdup(reader->path->str);
+    g_autofree char *path = g_strdup(scan->path->str);
     struct boundary boundary = {fd, path};
-    struct folder folder = {.reader = reader, .place = top, .boundary = &boundary, .fd = fd};
+    struct open_folder folder = {.scan = scan, .place = top, .boundary = &boundary, .fd = fd};
 
     return walk(&folder);
 }

@@ -2,9 +2,9 @@
 #ifndef TRAINER_ARCHIVE_WALK_H
 #define TRAINER_ARCHIVE_WALK_H
 
-#include "trainer/archive/reader.h"
+#include "trainer/archive/scan.h"
 
-/* reader->path names the folder, which the caller closes. */
-bool walk_folder(struct reader *reader, const struct place *top, int fd);
+/* scan->path names the folder, which the caller closes. */
+bool walk_folder(struct scan *scan, const struct place *top, int fd);
 
 #endif

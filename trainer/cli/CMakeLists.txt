@@ -28,6 +28,7 @@ add_library(trainer_cli STATIC
     rewrite.c
     spool.c
     table.c
+    tally_output.c
     verdict_line.c
 )
 target_link_libraries(trainer_cli PUBLIC trainer_retrain)

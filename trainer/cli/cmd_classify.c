@@ -5,6 +5,7 @@
 #include "trainer/archive/archive.h"
 #include "trainer/archive/mail_stream.h"
 #include "trainer/cli/command.h"
+#include "trainer/cli/tally_output.h"
 #include "trainer/cli/verdict_line.h"
 #include "trainer/eval/classifier_scratch.h"
 

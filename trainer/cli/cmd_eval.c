@@ -1,5 +1,6 @@
 #include "trainer/cli/command.h"
 #include "trainer/cli/page/page.h"
+#include "trainer/cli/tally_output.h"
 
 static void print_results(const struct invocation *invocation, const struct exam *exam,
                           const struct comparison *comparison)

@@ -6,6 +6,7 @@
 
 #include "trainer/archive/archive.h"
 #include "trainer/base/safe_text.h"
+#include "trainer/cli/tally_output.h"
 
 const char *command_option(const struct invocation *invocation, const char *name)
 {

@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "trainer/cli/tally_output.h"
 #include "trainer/corpus/builder.h"
 #include "trainer/fit/fit.h"
 #include "trainer/retrain/corpus_summary.h"

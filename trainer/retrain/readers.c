@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "model/tag/tag.h"
+#include "trainer/cli/tally_output.h"
 #include "trainer/retrain/account.h"
 #include "trainer/retrain/relay.h"
 

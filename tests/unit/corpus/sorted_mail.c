@@ -3,6 +3,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "trainer/cli/tally_output.h"
+
 int sorted_mail_setup(void **state)
 {
     struct sorted_mail *mail = g_new0(struct sorted_mail, 1);

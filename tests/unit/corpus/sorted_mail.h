@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <jansson.h>
 
 /* Strings may be NULL. The body doubles as the source, by which tests find the example. */
 struct letter {

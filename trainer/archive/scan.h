@@ -1,6 +1,6 @@
 /* The state of one reading, and its last stage: a message's bytes in, `struct mail` out. */
-#ifndef TRAINER_ARCHIVE_READER_H
-#define TRAINER_ARCHIVE_READER_H
+#ifndef TRAINER_ARCHIVE_SCAN_H
+#define TRAINER_ARCHIVE_SCAN_H
 
 #include "model/text/message.h"
 #include "trainer/archive/archive.h"
@@ -17,7 +17,7 @@ enum kept_header {
     KEPT_COUNT,
 };
 
-struct reader {
+struct scan {
     const struct archive_request *request;
     struct failure *failure;
     GString *path;   /* of what is being read; each level appends to it, and cuts it back */
@@ -31,30 +31,30 @@ struct reader {
 };
 
 /* What the store, rather than the message, says. */
-struct stored {
+struct store_state {
     bool unread;
     bool numbered;  /* its file's name is a number, so it may be in a news spool */
     unsigned notes; /* enum text_note */
 };
 
-bool reader_init(struct reader *reader, const struct archive_request *request, bool labelled,
-                 struct failure *failure);
-void reader_clear(struct reader *reader);
+bool scan_init(struct scan *scan, const struct archive_request *request, bool labelled,
+               struct failure *failure);
+void scan_clear(struct scan *scan);
 
-/* Begin, feed reader->message, end. A message that is never ended is forgotten. */
-void reader_begin_message(struct reader *reader, const struct place *place);
-bool reader_end_message(struct reader *reader, const struct place *place, struct stored stored);
+/* Begin, feed scan->message, end. A message that is never ended is forgotten. */
+void scan_begin_message(struct scan *scan, const struct place *place);
+bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored);
 
 /* These tally a file or message that is passed over, or its folder, and return true. */
-bool reader_skip(struct reader *reader, const struct place *place, const char *reason);
-bool reader_skip_unreadable(struct reader *reader, const struct place *place, const char *error);
+bool scan_skip(struct scan *scan, const struct place *place, const char *reason);
+bool scan_skip_unreadable(struct scan *scan, const struct place *place, const char *error);
 
 /* Appends "/name" to the path, and returns the length to cut it back to. */
-size_t reader_push_path(struct reader *reader, const char *name);
+size_t scan_push_path(struct scan *scan, const char *name);
 
 /* Fails, naming the path. */
-bool reader_fail(struct reader *reader, int status, const char *error);
-bool reader_fail_errno(struct reader *reader, int error);
-bool reader_fail_too_deep(struct reader *reader);
+bool scan_fail(struct scan *scan, int status, const char *error);
+bool scan_fail_errno(struct scan *scan, int error);
+bool scan_fail_too_deep(struct scan *scan);
 
 #endif

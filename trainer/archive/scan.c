@@ -1,0 +1,246 @@
+#include "trainer/archive/scan.h"
+
+#include <errno.h>
+#include <gmime/gmime.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/score/verdict.h"
+#include "model/text/encoded_words.h"
+
+static void keep_header(void *context, const char *name, const char *value)
+{
+    struct scan *scan = context;
+
+    for (int kept = 0; kept < KEPT_COUNT; kept++) {
+        if (scan->kept[kept]->len == 0 && scan->kept_names[kept] != NULL &&
+            g_ascii_strcasecmp(name, scan->kept_names[kept]) == 0)
+            g_string_assign(scan->kept[kept], value);
+    }
+}
+
+bool scan_init(struct scan *scan, const struct archive_request *request, bool labelled,
+               struct failure *failure)
+{
+    *scan = (struct scan){
+        .request = request,
+        .failure = failure,
+        .path = g_string_new(NULL),
+        .message = message_new(request->text),
+        .kept_names = {"Message-ID", "References", "In-Reply-To", "Date", "Newsgroups",
+                       request->category_header},
+        .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .categories = g_ptr_array_new(),
+    };
+    for (int kept = 0; kept < KEPT_COUNT; kept++)
+        scan->kept[kept] = g_string_new(NULL);
+    if (scan->message == NULL)
+        return fail_no_memory(failure);
+    if (labelled)
+        message_observe(scan->message, keep_header, scan);
+    return true;
+}
+
+void scan_clear(struct scan *scan)
+{
+    for (int kept = 0; kept < KEPT_COUNT; kept++)
+        g_string_free(scan->kept[kept], TRUE);
+    g_ptr_array_unref(scan->categories);
+    g_hash_table_unref(scan->known);
+    message_free(&scan->message);
+    g_string_free(scan->path, TRUE);
+}
+
+void scan_begin_message(struct scan *scan, const struct place *place)
+{
+    message_reset(scan->message);
+    if (place->settings == NULL)
+        return;
+    scan->kept_names[KEPT_LABELS] = place->header;
+    for (int kept = 0; kept < KEPT_COUNT; kept++)
+        g_string_truncate(scan->kept[kept], 0);
+    g_ptr_array_set_size(scan->categories, 0);
+}
+
+static void add_category(struct scan *scan, const char *category)
+{
+    char *known = g_hash_table_lookup(scan->known, category);
+
+    if (known == NULL)
+        g_hash_table_add(scan->known, known = g_strdup(category));
+    if (!g_ptr_array_find(scan->categories, known, NULL))
+        g_ptr_array_add(scan->categories, known);
+}
+
+static void add_label(struct scan *scan, const struct place *place, const char *name)
+{
+    g_autofree char *reason = NULL;
+    g_autofree char *category = category_for_name(place->settings, name, name_role(name), &reason);
+
+    if (category != NULL)
+        add_category(scan, category);
+    else
+        tally_skip_folder(scan->request->tally, name, reason);
+}
+
+/* Like file_message(), fills in scan->categories and returns why it might be empty. */
+static const char *file_by_header(struct scan *scan, const struct place *place, struct mail *mail)
+{
+    struct labels labels = labels_parse(place->header, scan->kept[KEPT_LABELS]->str);
+    g_autoptr(GPtrArray) names = labels.names;
+
+    mail->unread |= labels.unread;
+    if (labels.discarded)
+        return "trashed";
+    if (names->len > LABEL_LIMIT)
+        return "with too many labels";
+    for (size_t i = 0; i < names->len; i++)
+        add_label(scan, place, names->pdata[i]);
+    return "without a topic's label";
+}
+
+/* comp/os/1 belongs to comp.os if it says so itself; billing/2019/1 belongs to billing. */
+static bool is_spooled_article(const struct scan *scan, const struct place *place)
+{
+    g_autoptr(GPtrArray) groups = NULL;
+
+    if (place->header != NULL || place->group == NULL || place->depth < 2 ||
+        scan->kept[KEPT_NEWSGROUPS]->len == 0)
+        return false;
+    groups = labels_parse("Newsgroups", scan->kept[KEPT_NEWSGROUPS]->str).names;
+    return g_ptr_array_find_with_equal_func(groups, place->group, g_str_equal, NULL);
+}
+
+static const char *file_message(struct scan *scan, const struct place *place,
+                                struct store_state stored, struct mail *mail)
+{
+    if (place->header != NULL && scan->kept[KEPT_LABELS]->len > 0)
+        return file_by_header(scan, place, mail);
+    if (stored.numbered && is_spooled_article(scan, place)) {
+        add_label(scan, place, place->group);
+        return "in a skipped newsgroup";
+    }
+    if (place->category != NULL)
+        add_category(scan, place->category);
+    return place->header != NULL ? "without the category header" : "outside any category";
+}
+
+static int64_t parse_date(const char *value)
+{
+    g_autoptr(GDateTime) date = value[0] != '\0' ? g_mime_utils_header_decode_date(value) : NULL;
+
+    return date != NULL ? MAX(g_date_time_to_unix(date), 0) : 0;
+}
+
+static void describe(struct scan *scan, struct mail *mail)
+{
+    GString **kept = scan->kept;
+
+    if (kept[KEPT_VERDICT]->len > 0) {
+        char *decoded = encoded_words_decode(kept[KEPT_VERDICT]->str, "utf-8");
+
+        g_string_assign(kept[KEPT_VERDICT], decoded != NULL ? decoded : "");
+        free(decoded);
+    }
+    if (kept[KEPT_REFERENCES]->len > 0 && kept[KEPT_IN_REPLY_TO]->len > 0)
+        g_string_append_c(kept[KEPT_REFERENCES], ' ');
+    g_string_append(kept[KEPT_REFERENCES], kept[KEPT_IN_REPLY_TO]->str);
+
+    mail->categories = (const char *const *)scan->categories->pdata;
+    mail->category_count = scan->categories->len;
+    mail->message_id = kept[KEPT_MESSAGE_ID]->str;
+    mail->references = kept[KEPT_REFERENCES]->str;
+    mail->stored_category = kept[KEPT_VERDICT]->str;
+    mail->date = parse_date(kept[KEPT_DATE]->str);
+}
+
+bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored)
+{
+    const struct archive_request *request = scan->request;
+    struct mail mail = {
+        .source = scan->path->str,
+        .text = *message_finish(scan->message),
+        .message_id = "",
+        .references = "",
+        .stored_category = "",
+        .unread = stored.unread,
+    };
+
+    mail.text.notes |= stored.notes;
+    if (place->settings != NULL) {
+        const char *reason = file_message(scan, place, stored, &mail);
+
+        if (scan->categories->len == 0 && place->skipped != NULL)
+            return scan_skip(scan, place, reason);
+        if (scan->categories->len == 0) {
+            tally_skip(request->tally, "", reason);
+            return true;
+        }
+        if (g_hash_table_size(scan->known) > CATEGORY_LIMIT)
+            return fail(scan->failure, EX_DATAERR,
+                        "more than %d categories, which is the limit, at %s; choose some with "
+                        "categories.include, or merge them with categories.rename",
+                        CATEGORY_LIMIT, mail.source);
+        describe(scan, &mail);
+        for (size_t i = 0; i < mail.category_count; i++)
+            tally_read(request->tally, mail.categories[i]);
+    }
+    scan->messages++;
+    return request->sink(request->sink_context, &mail, scan->failure);
+}
+
+/* A dotted folder, such as .git, shows itself to be a category only by its cur/ and new/. */
+static const char *row_name(const struct place *place)
+{
+    if (place->category == NULL || place->header != NULL || place->kind == PLACE_DOTTED)
+        return "";
+    return place->category;
+}
+
+bool scan_skip(struct scan *scan, const struct place *place, const char *reason)
+{
+    if (place->skipped != NULL)
+        tally_skip_folder(scan->request->tally, place->name, place->skipped);
+    else
+        tally_skip(scan->request->tally, row_name(place), reason);
+    return true;
+}
+
+bool scan_skip_unreadable(struct scan *scan, const struct place *place, const char *error)
+{
+    tally_unreadable(scan->request->tally, row_name(place), scan->path->str, error);
+    return true;
+}
+
+size_t scan_push_path(struct scan *scan, const char *name)
+{
+    size_t length = scan->path->len;
+
+    if (length > 0 && scan->path->str[length - 1] != '/')
+        g_string_append_c(scan->path, '/');
+    g_string_append(scan->path, name);
+    return length;
+}
+
+bool scan_fail(struct scan *scan, int status, const char *error)
+{
+    return fail(scan->failure, status, "cannot read %s: %s", scan->path->str, error);
+}
+
+bool scan_fail_errno(struct scan *scan, int error)
+{
+    int status = EX_IOERR;
+
+    if (error == EACCES || error == EPERM)
+        status = EX_NOPERM;
+    else if (error == ENOENT || error == ENOTDIR || error == ELOOP)
+        status = EX_NOINPUT;
+    return scan_fail(scan, status, strerror(error));
+}
+
+bool scan_fail_too_deep(struct scan *scan)
+{
+    return fail(scan->failure, EX_DATAERR,
+                "folders nest more than %d deep, which is the limit, at %s", FOLDER_DEPTH_LIMIT,
+                scan->path->str);
+}
