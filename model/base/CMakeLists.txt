@@ -2,5 +2,4 @@ add_library(model_base STATIC
     buffer.c
     failure.c
     ranking.c
-    scratch.c
 )

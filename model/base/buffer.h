@@ -1,4 +1,4 @@
-/* Bytes that grow on demand. All zeros is an empty buffer. */
+/* Memory that grows on demand: bytes to append to, and working arrays. Both start zeroed. */
 #ifndef MODEL_BASE_BUFFER_H
 #define MODEL_BASE_BUFFER_H
 
@@ -40,5 +40,18 @@ void buffer_remove(struct buffer *buffer, size_t start, size_t end);
 /* Empties it, keeping only as much memory as ordinary mail needs. */
 void buffer_reset(struct buffer *buffer);
 void buffer_free(struct buffer *buffer);
+
+/* Reusable working memory, as large as the most that was asked of it. */
+struct scratch {
+    void *data;
+    size_t size;
+};
+
+/*
+ * Room for `count` items, or NULL when out of memory. The contents may move but are kept, and
+ * new memory is zero: a user that clears what it wrote always gets zeros.
+ */
+void *scratch_reserve(struct scratch *scratch, size_t count, size_t item_size);
+void scratch_release(struct scratch *scratch);
 
 #endif

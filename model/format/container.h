@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "model/score/model.h"
+#include "model/base/failure.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "model files are little-endian");
 
@@ -20,6 +20,11 @@ enum {
     FILE_ALIGNMENT = 64,
     FILE_SECTION_LIMIT = 12,
     FILE_SIZE_LIMIT = 2000 * 1000 * 1000,
+};
+
+enum model_access {
+    MODEL_MAPPED, /* quickest to open */
+    MODEL_COPIED, /* survives its files being overwritten or truncated */
 };
 
 enum file_kind {

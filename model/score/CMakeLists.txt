@@ -4,7 +4,6 @@ add_library(model_score STATIC
     classifier.c
     confidence.c
     dictionary.c
-    evidence.c
     model.c
     scorer.c
     spellings.c

@@ -2,7 +2,7 @@
 #ifndef MODEL_SCORE_BAG_H
 #define MODEL_SCORE_BAG_H
 
-#include "model/base/scratch.h"
+#include "model/base/buffer.h"
 #include "model/format/rows.h"
 #include "model/score/vocabulary.h"
 

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "model/score/trace.h"
-
 enum {
     VOTES_PER_UNIT = 1000
 };
@@ -12,7 +10,7 @@ enum {
 struct classifier {
     struct segmenter *segmenter;
     struct bag_counter counter;
-    struct workings workings;
+    struct trace trace;
 };
 
 struct classifier *classifier_new(void)
@@ -64,36 +62,36 @@ static void vote(struct verdict *verdict, const struct scorer *scorer)
     }
 }
 
-static bool score(struct classifier *classifier, const struct parts *parts, enum method method,
+static bool score(struct classifier *classifier, const struct model_data *data, enum method method,
                   const struct text *text)
 {
     const struct words *words = segmenter_run(classifier->segmenter, text);
-    struct scorer *scorer = &classifier->workings.scorer;
-    struct bag *bag = &classifier->workings.bag;
+    struct scorer *scorer = &classifier->trace.scorer;
+    struct bag *bag = &classifier->trace.bag;
 
-    classifier->workings.words = words;
-    if (words == NULL || !bag_count_words(&classifier->counter, &parts->vocabulary, words, bag) ||
-        !scorer_begin(scorer, parts, method, bag))
+    classifier->trace.words = words;
+    if (words == NULL || !bag_count_words(&classifier->counter, &data->vocabulary, words, bag) ||
+        !scorer_begin(scorer, data, method, bag))
         return false;
-    if (scorer->wants_rest && !bag_count_rest(&classifier->counter, &parts->vocabulary, words, bag))
+    if (scorer->wants_rest && !bag_count_rest(&classifier->counter, &data->vocabulary, words, bag))
         return false;
-    return scorer_finish(scorer, parts, method, bag);
+    return scorer_finish(scorer, data, method, bag);
 }
 
 bool classifier_run(struct classifier *classifier, const struct model *model,
                     const struct verdict_settings *settings, const struct text *text,
                     struct verdict *verdict_r)
 {
-    const struct parts *parts = model_parts(model);
-    const struct calibration *calibration = &parts->manifest.calibrations[settings->method];
-    const struct workings *workings = &classifier->workings;
-    const struct scorer *scorer = &workings->scorer;
+    const struct model_data *data = model_data(model);
+    const struct calibration *calibration = &data->manifest.calibrations[settings->method];
+    const struct trace *trace = &classifier->trace;
+    const struct scorer *scorer = &trace->scorer;
 
-    if (!score(classifier, parts, settings->method, text))
+    if (!score(classifier, data, settings->method, text))
         return false;
 
-    verdict_init(verdict_r, settings->method, DOUBT_NONE, parts->manifest.category_count);
-    verdict_r->notes = workings->words->notes;
+    verdict_init(verdict_r, settings->method, DOUBT_NONE, data->manifest.category_count);
+    verdict_r->notes = trace->words->notes;
     verdict_r->best = scorer->best;
     if (scorer->best != NO_CATEGORY) {
         vote(verdict_r, scorer);
@@ -105,9 +103,9 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
     return true;
 }
 
-const struct workings *classifier_workings(const struct classifier *classifier)
+const struct trace *classifier_trace(const struct classifier *classifier)
 {
-    return &classifier->workings;
+    return &classifier->trace;
 }
 
 void classifier_free(struct classifier **classifier)
@@ -116,7 +114,7 @@ void classifier_free(struct classifier **classifier)
         return;
     segmenter_free(&(*classifier)->segmenter);
     bag_counter_release(&(*classifier)->counter);
-    scorer_release(&(*classifier)->workings.scorer);
+    scorer_release(&(*classifier)->trace.scorer);
     free(*classifier);
     *classifier = NULL;
 }

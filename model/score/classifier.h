@@ -3,6 +3,7 @@
 #define MODEL_SCORE_CLASSIFIER_H
 
 #include "model/score/model.h"
+#include "model/score/scorer.h"
 
 /* Working memory for one thread at a time. It serves any model, and is worth reusing. */
 struct classifier;
@@ -15,5 +16,14 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
                     const struct verdict_settings *settings, const struct text *text,
                     struct verdict *verdict_r);
 void classifier_free(struct classifier **classifier);
+
+struct trace {
+    const struct words *words;
+    struct bag bag;
+    struct scorer scorer;
+};
+
+/* They belong to the classifier, and last until its next run. */
+const struct trace *classifier_trace(const struct classifier *classifier);
 
 #endif

@@ -2,8 +2,24 @@
 #ifndef MODEL_SCORE_CONFIDENCE_H
 #define MODEL_SCORE_CONFIDENCE_H
 
-#include "model/score/evidence.h"
+#include "model/score/bag.h"
 #include "model/score/model.h"
+
+struct evidence {
+    float top;         /* the winner's score */
+    float lead;        /* over the runner-up */
+    float known_share; /* of the message's words, by count */
+    uint32_t known_words;
+    /*
+     * The mean prominence of its words, with rare ones weighing most and unknown ones as 0. Mail on
+     * a foreign topic may use known words, but they were never what a training message was about.
+     */
+    float topicality;
+};
+
+/* Sets all but `top` and `lead`. */
+void evidence_from_words(struct evidence *evidence, const struct vocabulary *vocabulary,
+                         const struct bag *bag);
 
 enum {
     CONFIDENCE_FEATURES = 4,

@@ -2,7 +2,7 @@
 #ifndef MODEL_SCORE_DICTIONARY_H
 #define MODEL_SCORE_DICTIONARY_H
 
-#include "model/base/scratch.h"
+#include "model/base/buffer.h"
 #include "model/format/rows.h"
 
 enum {

@@ -10,7 +10,7 @@
 #include "model/score/model_data.h"
 
 struct model {
-    struct parts parts;
+    struct model_data data;
     struct model_file files[FILE_KINDS];
     const char *names[CATEGORY_LIMIT];
     char *version_path;
@@ -40,7 +40,7 @@ static bool name_is_valid(const char *name)
 
 static bool attach_manifest(struct model *model, const struct section *sections)
 {
-    struct manifest *manifest = &model->parts.manifest;
+    struct manifest *manifest = &model->data.manifest;
 
     if (sections[0].size != sizeof(*manifest))
         return false;
@@ -57,23 +57,22 @@ static bool attach_manifest(struct model *model, const struct section *sections)
 
 static bool attach(struct model *model, enum file_kind kind, const struct section *sections)
 {
-    struct parts *parts = &model->parts;
-    size_t categories = parts->manifest.category_count;
-    size_t words = vocabulary_word_count(&parts->vocabulary);
+    struct model_data *data = &model->data;
+    size_t categories = data->manifest.category_count;
+    size_t words = vocabulary_word_count(&data->vocabulary);
 
     switch (kind) {
     case FILE_VOCABULARY:
-        return vocabulary_attach(&parts->vocabulary, sections);
+        return vocabulary_attach(&data->vocabulary, sections);
     case FILE_IMCM:
-        return term_table_attach(&parts->imcm, sections, categories);
+        return term_table_attach(&data->imcm, sections, categories);
     case FILE_SR:
-        return term_table_attach(&parts->sr, sections, categories) &&
-               dictionary_attach(&parts->dictionary, sections + TABLE_SECTIONS, words,
-                                 categories) &&
-               parts->dictionary.postings.count == words;
+        return term_table_attach(&data->sr, sections, categories) &&
+               dictionary_attach(&data->dictionary, sections + TABLE_SECTIONS, words, categories) &&
+               data->dictionary.postings.count == words;
     case FILE_NB:
-        parts->bayes_categories = sections[TABLE_SECTIONS].data;
-        return term_table_attach(&parts->bayes, sections, categories) &&
+        data->bayes_categories = sections[TABLE_SECTIONS].data;
+        return term_table_attach(&data->bayes, sections, categories) &&
                sections[TABLE_SECTIONS].size == categories * sizeof(struct bayes_category);
     default:
         return attach_manifest(model, sections);
@@ -85,7 +84,7 @@ bool model_open_file(const struct model *model, enum file_kind kind, struct mode
 {
     if (!file_open(file_r, model->version_path, kind, model->access, failure))
         return false;
-    if (kind >= FILE_BOUND_KINDS || file_r->checksum == model->parts.manifest.checksums[kind])
+    if (kind >= FILE_BOUND_KINDS || file_r->checksum == model->data.manifest.checksums[kind])
         return true;
     file_close(file_r);
     return file_fail_damaged(model->version_path, kind, "it is from another model", failure);
@@ -162,9 +161,9 @@ void model_format_id(uint64_t checksum, char id_r[MODEL_ID_SIZE])
     snprintf(id_r, MODEL_ID_SIZE, "%08x", (unsigned)(checksum >> 32));
 }
 
-const struct parts *model_parts(const struct model *model)
+const struct model_data *model_data(const struct model *model)
 {
-    return &model->parts;
+    return &model->data;
 }
 
 const char *model_id(const struct model *model)
@@ -179,12 +178,12 @@ const char *model_version_path(const struct model *model)
 
 const struct text_settings *model_text_settings(const struct model *model)
 {
-    return &model->parts.manifest.text;
+    return &model->data.manifest.text;
 }
 
 size_t model_category_count(const struct model *model)
 {
-    return model->parts.manifest.category_count;
+    return model->data.manifest.category_count;
 }
 
 const char *model_category_name(const struct model *model, int category)
@@ -204,6 +203,5 @@ size_t model_size(const struct model *model)
 bool model_precision_point(const struct model *model, enum method method, double precision,
                            struct precision_point *point_r)
 {
-    return confidence_for_precision(&model->parts.manifest.calibrations[method], precision,
-                                    point_r);
+    return confidence_for_precision(&model->data.manifest.calibrations[method], precision, point_r);
 }

@@ -2,7 +2,7 @@
 #ifndef MODEL_SCORE_MODEL_H
 #define MODEL_SCORE_MODEL_H
 
-#include "model/base/failure.h"
+#include "model/format/container.h"
 #include "model/score/verdict.h"
 #include "model/text/text.h"
 
@@ -13,11 +13,6 @@
 
 enum {
     MODEL_ID_SIZE = 9 /* with its terminator */
-};
-
-enum model_access {
-    MODEL_MAPPED, /* quickest to open */
-    MODEL_COPIED, /* survives its files being overwritten or truncated */
 };
 
 /* What the trainer's held-out mail says a precision will cost. */

@@ -33,7 +33,7 @@ struct bayes_category {
 };
 
 /* Parts that the chosen method does not use may be missing. */
-struct parts {
+struct model_data {
     struct manifest manifest;
     struct vocabulary vocabulary;
     struct term_table imcm;
@@ -43,7 +43,7 @@ struct parts {
     const struct bayes_category *bayes_categories;
 };
 
-const struct parts *model_parts(const struct model *model);
+const struct model_data *model_data(const struct model *model);
 
 /* Opens one more of the model's files, checking that it belongs. The caller closes it. */
 bool model_open_file(const struct model *model, enum file_kind kind, struct model_file *file_r,

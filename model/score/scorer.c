@@ -49,35 +49,35 @@ static void centre(float *scores, size_t count)
 }
 
 /* The counters hold each word's votes times its value before scaling. */
-static void score_imcm(struct scorer *scorer, const struct parts *parts, const struct query *words,
-                       float word_scale)
+static void score_imcm(struct scorer *scorer, const struct model_data *data,
+                       const struct query *words, float word_scale)
 {
-    term_table_sum(&parts->imcm, words->entries, words->values, words->count, scorer->imcm);
+    term_table_sum(&data->imcm, words->entries, words->values, words->count, scorer->imcm);
     scorer->imcm_total = 0;
-    for (size_t i = 0; i < parts->manifest.category_count; i++) {
+    for (size_t i = 0; i < data->manifest.category_count; i++) {
         scorer->imcm[i] = word_scale > 0 ? roundf(scorer->imcm[i] / word_scale) : 0;
         scorer->imcm_total += scorer->imcm[i];
     }
 }
 
-static void add_rest(struct scorer *scorer, const struct parts *parts, const struct bag *bag)
+static void add_rest(struct scorer *scorer, const struct model_data *data, const struct bag *bag)
 {
     size_t first = bag->kind_ends[TERM_WORD];
     float rest[TABLE_SUMS];
 
-    term_table_prefetch(&parts->sr, bag->entries + first, bag_size(bag) - first);
-    bag_weigh_rest(bag, &parts->vocabulary, scorer->values);
-    term_table_sum(&parts->sr, bag->entries + first, scorer->values + first, bag_size(bag) - first,
+    term_table_prefetch(&data->sr, bag->entries + first, bag_size(bag) - first);
+    bag_weigh_rest(bag, &data->vocabulary, scorer->values);
+    term_table_sum(&data->sr, bag->entries + first, scorer->values + first, bag_size(bag) - first,
                    rest);
-    for (size_t i = 0; i < parts->manifest.category_count; i++)
+    for (size_t i = 0; i < data->manifest.category_count; i++)
         scorer->sr[i] += rest[i];
 }
 
 /* The cascade's later steps: the other terms, and for a close call the solver. */
-static bool finish_sr(struct scorer *scorer, const struct parts *parts, const struct bag *bag)
+static bool finish_sr(struct scorer *scorer, const struct model_data *data, const struct bag *bag)
 {
-    const struct blend *blend = &parts->manifest.blend;
-    size_t count = parts->manifest.category_count;
+    const struct blend *blend = &data->manifest.blend;
+    size_t count = data->manifest.category_count;
     struct query words = words_of(scorer, bag);
     float weight = blend->solver_weight;
     float support[CATEGORY_LIMIT];
@@ -87,11 +87,11 @@ static bool finish_sr(struct scorer *scorer, const struct parts *parts, const st
             scorer->sr[i] *= blend->word_gain;
         return true;
     }
-    add_rest(scorer, parts, bag);
+    add_rest(scorer, data, bag);
     if (weight <= 0 || scores_lead(scorer->sr, count) >= blend->close_lead ||
         scorer->sr[scores_winner(scorer->sr, count, NO_CATEGORY)] < blend->contested_top)
         return true;
-    if (!sr_solve(&scorer->solver, &parts->dictionary, &parts->manifest.sr, &words, support, count))
+    if (!sr_solve(&scorer->solver, &data->dictionary, &data->manifest.sr, &words, support, count))
         return false;
     for (size_t i = 0; i < count; i++)
         scorer->sr[i] = (1 - weight) * scorer->sr[i] + weight * support[i];
@@ -99,9 +99,10 @@ static bool finish_sr(struct scorer *scorer, const struct parts *parts, const st
 }
 
 /* The words' values become their plain counts. */
-static void score_bayes(struct scorer *scorer, const struct parts *parts, const struct query *words)
+static void score_bayes(struct scorer *scorer, const struct model_data *data,
+                        const struct query *words)
 {
-    size_t count = parts->manifest.category_count;
+    size_t count = data->manifest.category_count;
     float length = 0;
 
     for (size_t i = 0; i < words->count; i++) {
@@ -109,19 +110,19 @@ static void score_bayes(struct scorer *scorer, const struct parts *parts, const 
             scorer->values[i] = (float)entry_amount(words->entries[i]) / COUNT_UNIT;
         length += scorer->values[i];
     }
-    term_table_sum(&parts->bayes, words->entries, scorer->values, words->count, scorer->scores);
+    term_table_sum(&data->bayes, words->entries, scorer->values, words->count, scorer->scores);
     for (size_t i = 0; i < count; i++) {
-        const struct bayes_category *category = &parts->bayes_categories[i];
+        const struct bayes_category *category = &data->bayes_categories[i];
 
         scorer->scores[i] += category->log_prior - length * category->log_total;
     }
     centre(scorer->scores, count);
 }
 
-static void combine(struct scorer *scorer, const struct parts *parts, enum method method)
+static void combine(struct scorer *scorer, const struct model_data *data, enum method method)
 {
-    size_t count = parts->manifest.category_count;
-    float weight = method == METHOD_IMCM ? 1 : parts->manifest.blend.imcm_weight;
+    size_t count = data->manifest.category_count;
+    float weight = method == METHOD_IMCM ? 1 : data->manifest.blend.imcm_weight;
 
     if (method == METHOD_IMCM)
         memset(scorer->scores, 0, count * sizeof(float));
@@ -133,38 +134,38 @@ static void combine(struct scorer *scorer, const struct parts *parts, enum metho
         scorer->scores[i] += weight / scorer->imcm_total * scorer->imcm[i];
 }
 
-bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method method,
+bool scorer_begin(struct scorer *scorer, const struct model_data *data, enum method method,
                   const struct bag *bag)
 {
     if (!make_room(scorer, bag))
         return false;
-    term_table_prefetch(&parts->sr, bag->entries, bag->kind_ends[TERM_WORD]);
-    float word_scale = bag_weigh_words(bag, &parts->vocabulary, scorer->values);
+    term_table_prefetch(&data->sr, bag->entries, bag->kind_ends[TERM_WORD]);
+    float word_scale = bag_weigh_words(bag, &data->vocabulary, scorer->values);
     struct query words = words_of(scorer, bag);
 
-    evidence_from_words(&scorer->evidence, &parts->vocabulary, bag);
+    evidence_from_words(&scorer->evidence, &data->vocabulary, bag);
     scorer->wants_rest = false;
     if (method == METHOD_NB)
-        score_bayes(scorer, parts, &words);
+        score_bayes(scorer, data, &words);
     if (uses(method, METHOD_IMCM))
-        score_imcm(scorer, parts, &words, word_scale);
+        score_imcm(scorer, data, &words, word_scale);
     if (uses(method, METHOD_SR)) {
-        term_table_sum(&parts->sr, words.entries, words.values, words.count, scorer->sr);
-        scorer->wants_rest = scores_lead(scorer->sr, parts->manifest.category_count) <
-                             parts->manifest.blend.clear_lead;
+        term_table_sum(&data->sr, words.entries, words.values, words.count, scorer->sr);
+        scorer->wants_rest = scores_lead(scorer->sr, data->manifest.category_count) <
+                             data->manifest.blend.clear_lead;
     }
     return true;
 }
 
-bool scorer_finish(struct scorer *scorer, const struct parts *parts, enum method method,
+bool scorer_finish(struct scorer *scorer, const struct model_data *data, enum method method,
                    const struct bag *bag)
 {
-    size_t count = parts->manifest.category_count;
+    size_t count = data->manifest.category_count;
 
-    if (!make_room(scorer, bag) || (uses(method, METHOD_SR) && !finish_sr(scorer, parts, bag)))
+    if (!make_room(scorer, bag) || (uses(method, METHOD_SR) && !finish_sr(scorer, data, bag)))
         return false;
     if (method != METHOD_NB)
-        combine(scorer, parts, method);
+        combine(scorer, data, method);
 
     int best = scores_winner(scorer->scores, count, NO_CATEGORY);
     /* Log odds grow with a message's length, which the other scores do not. */
@@ -181,16 +182,17 @@ void scorer_release(struct scorer *scorer)
     scratch_release(&scorer->value_room);
 }
 
-void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term, float *pulls_r)
+void scorer_term_contributions(const struct model_data *data, enum method method, uint32_t term,
+                               float *contributions_r)
 {
-    const struct term_table *table = method == METHOD_NB     ? &parts->bayes
-                                     : method == METHOD_IMCM ? &parts->imcm
-                                                             : &parts->sr;
+    const struct term_table *table = method == METHOD_NB     ? &data->bayes
+                                     : method == METHOD_IMCM ? &data->imcm
+                                                             : &data->sr;
 
-    term_table_row(table, term, pulls_r);
+    term_table_row(table, term, contributions_r);
     if (method == METHOD_NB && term < table->row_count) {
         for (size_t i = 0; i < table->category_count; i++)
-            pulls_r[i] -= parts->bayes_categories[i].log_total;
+            contributions_r[i] -= data->bayes_categories[i].log_total;
     }
-    centre(pulls_r, table->category_count);
+    centre(contributions_r, table->category_count);
 }

@@ -25,18 +25,18 @@ struct scorer {
  * first reads only the bag's words; the second reads the rest only if `wants_rest` is set. Both
  * fail only when out of memory.
  */
-bool scorer_begin(struct scorer *scorer, const struct parts *parts, enum method method,
+bool scorer_begin(struct scorer *scorer, const struct model_data *data, enum method method,
                   const struct bag *bag);
-bool scorer_finish(struct scorer *scorer, const struct parts *parts, enum method method,
+bool scorer_finish(struct scorer *scorer, const struct model_data *data, enum method method,
                    const struct bag *bag);
 void scorer_release(struct scorer *scorer);
 
 /*
  * What one unit of a term adds to each category in the method's main table, less the mean over
- * categories. `pulls_r` has room for TABLE_SUMS.
+ * categories. `contributions_r` has room for TABLE_SUMS.
  */
-void scorer_term_pulls(const struct parts *parts, enum method method, uint32_t term,
-                       float *pulls_r);
+void scorer_term_contributions(const struct model_data *data, enum method method, uint32_t term,
+                               float *contributions_r);
 
 /* The first category with the highest score, leaving one out unless `except` is NO_CATEGORY. */
 int scores_winner(const float *scores, size_t count, int except);

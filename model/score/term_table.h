@@ -3,6 +3,7 @@
 #define MODEL_SCORE_TERM_TABLE_H
 
 #include "model/format/rows.h"
+#include "model/score/verdict.h"
 
 enum {
     TABLE_LANES = 8,        /* sums are written in whole groups of this many */

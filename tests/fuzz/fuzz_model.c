@@ -95,12 +95,12 @@ static void use(const struct model *model, enum method method, struct classifier
     g_assert_true(verdict.best != NO_CATEGORY || verdict.doubt != DOUBT_NONE);
     g_assert_true(verdict.confidence >= 0 && verdict.confidence <= 1);
 
-    struct model_lexicon *lexicon = model_lexicon_open(model, &failure);
+    struct spellings *lexicon = spellings_open(model, &failure);
     if (lexicon != NULL) {
-        model_lexicon_top_words(lexicon, method, 1, words);
-        model_lexicon_related(lexicon, word_hash("the", 3), words, 3, &failure);
+        spellings_top_words(lexicon, method, 1, words);
+        spellings_related(lexicon, word_hash("the", 3), words, 3, &failure);
     }
-    model_lexicon_free(&lexicon);
+    spellings_free(&lexicon);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

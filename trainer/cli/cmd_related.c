@@ -48,18 +48,18 @@ static bool run(const struct invocation *invocation, struct failure *failure)
 {
     const char *typed = invocation->operands[0];
     struct model *model = command_open_model(invocation, failure);
-    struct model_lexicon *lexicon = model != NULL ? model_lexicon_open(model, failure) : NULL;
+    struct spellings *lexicon = model != NULL ? spellings_open(model, failure) : NULL;
     struct scored_word related[WORDS_SHOWN];
     uint64_t hash = 0;
     bool ok = lexicon != NULL && hash_word(typed, &hash, failure) &&
-              model_lexicon_related(lexicon, hash, related, WORDS_SHOWN, failure);
+              spellings_related(lexicon, hash, related, WORDS_SHOWN, failure);
 
     if (ok && related[0].spelling == NULL)
         ok = fail(failure, EX_DATAERR,
                   "\"%s\" is missing from the training mail, or too rare in it", typed);
     if (ok)
         print_related(related, invocation->json);
-    model_lexicon_free(&lexicon);
+    spellings_free(&lexicon);
     model_free(&model);
     return ok;
 }

@@ -70,21 +70,21 @@ static json_t *strongest(const struct tug *tug, size_t limit)
     return list;
 }
 
-json_t *pull_words(const struct parts *parts, enum method method, const struct workings *workings,
+json_t *pull_words(const struct model_data *parts, enum method method, const struct trace *trace,
                    int category, int rival, size_t limit)
 {
     g_autoptr(GHashTable) first_places = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autofree float *by_place = g_new0(float, workings->words->count);
+    g_autofree float *by_place = g_new0(float, trace->words->count);
     g_autofree float *by_term = g_new0(float, vocabulary_size(&parts->vocabulary) + 1);
-    struct tug tug = {workings->words, first_places, by_place, by_term};
-    const struct bag *bag = &workings->bag;
+    struct tug tug = {trace->words, first_places, by_place, by_term};
+    const struct bag *bag = &trace->bag;
     float pulls[TABLE_SUMS];
 
     for (uint32_t i = 0; i < bag_size(bag); i++) {
         uint32_t term = entry_column(bag->entries[i]);
 
-        scorer_term_pulls(parts, method, term, pulls);
-        by_term[term] = workings->scorer.values[i] * (pulls[category] - pulls[rival]);
+        scorer_term_contributions(parts, method, term, pulls);
+        by_term[term] = trace->scorer.values[i] * (pulls[category] - pulls[rival]);
     }
     for (int kind = 0; kind < TERM_KINDS; kind++)
         credit_kind(&tug, &parts->vocabulary, kind);

@@ -23,7 +23,7 @@ struct explainer {
 static bool open_sources(struct explainer *explainer, struct failure *failure)
 {
     const struct model *model = explainer->models[METHOD_SR];
-    size_t count = model_parts(model)->dictionary.vectors.count;
+    size_t count = model_data(model)->dictionary.vectors.count;
 
     if (!model_open_file(model, FILE_EXEMPLARS, &explainer->exemplar_file, failure))
         return failure->status == EX_NOPERM;
@@ -65,15 +65,15 @@ static json_t *leading_votes(const struct model *model, const struct verdict *ve
 static json_t *exemplars(struct explainer *explainer, bool all)
 {
     const struct model *model = explainer->models[METHOD_SR];
-    const struct parts *parts = model_parts(model);
-    const struct workings *workings = classifier_workings(explainer->classifier);
-    size_t word_count = workings->bag.kind_ends[TERM_WORD];
+    const struct model_data *parts = model_data(model);
+    const struct trace *trace = classifier_trace(explainer->classifier);
+    size_t word_count = trace->bag.kind_ends[TERM_WORD];
     g_autofree float *values = g_new(float, word_count);
-    struct query query = {workings->bag.entries, values, word_count};
+    struct query query = {trace->bag.entries, values, word_count};
     struct sr_solver *solver = &explainer->solver;
     float support[CATEGORY_LIMIT];
 
-    bag_weigh_words(&workings->bag, &parts->vocabulary, values);
+    bag_weigh_words(&trace->bag, &parts->vocabulary, values);
     if (!sr_solve(solver, &parts->dictionary, &parts->manifest.sr, &query, support,
                   model_category_count(model)))
         return NULL;
@@ -110,16 +110,16 @@ static void add_words(json_t *object, const struct explainer *explainer,
                       const struct verdict *verdict, size_t limit)
 {
     const struct model *model = explainer->models[verdict->method];
-    const struct workings *workings = classifier_workings(explainer->classifier);
+    const struct trace *trace = classifier_trace(explainer->classifier);
     json_t *words = json_object();
 
     if (verdict->best != NO_CATEGORY) {
-        int sides[] = {verdict->best, scores_winner(workings->scorer.scores,
-                                                    verdict->category_count, verdict->best)};
+        int sides[] = {verdict->best,
+                       scores_winner(trace->scorer.scores, verdict->category_count, verdict->best)};
 
         for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
             json_object_set_new(words, model_category_name(model, sides[i]),
-                                pull_words(model_parts(model), verdict->method, workings, sides[i],
+                                pull_words(model_data(model), verdict->method, trace, sides[i],
                                            sides[1 - i], limit));
     }
     json_object_set_new(object, "words", words);

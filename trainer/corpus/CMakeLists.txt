@@ -4,7 +4,6 @@ add_library(trainer_corpus STATIC
     filing.c
     hold_out.c
     intake.c
-    select.c
     threads.c
     word_index.c
 )

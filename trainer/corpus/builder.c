@@ -19,7 +19,7 @@ struct corpus_builder *corpus_builder_new(const struct text_settings *text,
 
     builder->corpus = g_new0(struct corpus, 1);
     builder->corpus->text = *text;
-    builder->corpus->lexicon = lexicon_new();
+    builder->corpus->word_index = word_index_new();
     builder->corpus->strings = g_string_chunk_new(STRING_BLOCK_SIZE);
     builder->selection =
         (struct selection){.settings = settings, .now = time(NULL), .tally = tally};
@@ -159,7 +159,7 @@ struct corpus *corpus_builder_finish(struct corpus_builder *builder, struct corp
 
     if (!mail_stream_flush(builder->stream, failure))
         return NULL;
-    lexicon_seal(builder->corpus->lexicon);
+    word_index_seal(builder->corpus->word_index);
     threads_join(builder->threads);
     renumber_categories(builder);
     for (size_t i = 0; i < filings->len; i++) {

@@ -6,7 +6,7 @@
 
 struct words corpus_words(const struct corpus *corpus, size_t example, GArray *buffer)
 {
-    return lexicon_unpack(corpus->lexicon, corpus->examples[example].words, buffer);
+    return word_index_unpack(corpus->word_index, corpus->examples[example].words, buffer);
 }
 
 static int by_address(const void *left, const void *right, void *context)
@@ -30,19 +30,19 @@ uint32_t *corpus_storage_order(const struct corpus *corpus)
 
 void corpus_drop_words_before(struct corpus *corpus, size_t example)
 {
-    lexicon_drop_below(corpus->lexicon, corpus->examples[example].words);
+    word_index_drop_below(corpus->word_index, corpus->examples[example].words);
 }
 
 void corpus_drop_words(struct corpus *corpus)
 {
-    lexicon_drop_packed(corpus->lexicon);
+    word_index_drop_packed(corpus->word_index);
 }
 
 void corpus_free(struct corpus **corpus)
 {
     if (*corpus == NULL)
         return;
-    lexicon_free(&(*corpus)->lexicon);
+    word_index_free(&(*corpus)->word_index);
     g_string_chunk_free((*corpus)->strings);
     g_free((*corpus)->categories);
     g_free((*corpus)->examples);

@@ -17,7 +17,7 @@ struct example {
     const void *words;  /* packed; see corpus_words() */
 };
 
-struct lexicon;
+struct word_index;
 
 /*
  * Categories are in byte order, and each has an example that is not held out. Examples are in an
@@ -29,7 +29,7 @@ struct corpus {
     size_t category_count;
     struct example *examples;
     size_t example_count;
-    struct lexicon *lexicon;
+    struct word_index *word_index;
     GStringChunk *strings; /* holds the names and sources */
 };
 

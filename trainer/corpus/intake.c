@@ -83,7 +83,7 @@ static bool file(struct corpus_builder *builder, const struct mail *mail, const 
                  uint64_t digest, struct failure *failure)
 {
     struct filing filing = {
-        .example.words = lexicon_pack(builder->corpus->lexicon, words, failure),
+        .example.words = word_index_pack(builder->corpus->word_index, words, failure),
         .example.source = g_string_chunk_insert(builder->corpus->strings, mail->source),
         /* A date in the future would keep a message the newest for ever. */
         .example.date = mail->date > builder->selection.now + CLOCK_SLACK ? 0 : mail->date,

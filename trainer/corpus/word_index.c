@@ -34,7 +34,7 @@ struct slot {
     uint32_t number; /* 0 in a free slot */
 };
 
-struct lexicon {
+struct word_index {
     GArray *words; /* struct word, by number; a word has a second entry where it is joined */
     GString *spellings;
     struct slot *slots;
@@ -42,65 +42,65 @@ struct lexicon {
     struct block *block;
 };
 
-struct lexicon *lexicon_new(void)
+struct word_index *word_index_new(void)
 {
-    struct lexicon *lexicon = g_new0(struct lexicon, 1);
+    struct word_index *word_index = g_new0(struct word_index, 1);
 
-    lexicon->words = g_array_new(false, true, sizeof(struct word));
-    g_array_set_size(lexicon->words, ZONE_COUNT);
-    lexicon->spellings = g_string_new(NULL);
-    lexicon->slot_count = FIRST_SLOTS;
-    lexicon->slots = g_new0(struct slot, lexicon->slot_count);
-    return lexicon;
+    word_index->words = g_array_new(false, true, sizeof(struct word));
+    g_array_set_size(word_index->words, ZONE_COUNT);
+    word_index->spellings = g_string_new(NULL);
+    word_index->slot_count = FIRST_SLOTS;
+    word_index->slots = g_new0(struct slot, word_index->slot_count);
+    return word_index;
 }
 
-static struct slot *find_slot(const struct lexicon *lexicon, uint64_t key)
+static struct slot *find_slot(const struct word_index *word_index, uint64_t key)
 {
-    size_t mask = lexicon->slot_count - 1;
+    size_t mask = word_index->slot_count - 1;
     size_t at = key & mask;
 
-    while (lexicon->slots[at].key != key && lexicon->slots[at].number != 0)
+    while (word_index->slots[at].key != key && word_index->slots[at].number != 0)
         at = (at + 1) & mask;
-    return &lexicon->slots[at];
+    return &word_index->slots[at];
 }
 
-static void grow_slots(struct lexicon *lexicon)
+static void grow_slots(struct word_index *word_index)
 {
-    g_autofree struct slot *old = lexicon->slots;
-    size_t old_count = lexicon->slot_count;
+    g_autofree struct slot *old = word_index->slots;
+    size_t old_count = word_index->slot_count;
 
-    lexicon->slot_count *= 2;
-    lexicon->slots = g_new0(struct slot, lexicon->slot_count);
+    word_index->slot_count *= 2;
+    word_index->slots = g_new0(struct slot, word_index->slot_count);
     for (size_t i = 0; i < old_count; i++) {
         if (old[i].number != 0)
-            *find_slot(lexicon, old[i].key) = old[i];
+            *find_slot(word_index, old[i].key) = old[i];
     }
 }
 
-static uint32_t intern(struct lexicon *lexicon, const struct word *word, const char *text)
+static uint32_t intern(struct word_index *word_index, const struct word *word, const char *text)
 {
     uint64_t key = word->hash ^ word->joined;
-    struct slot *slot = find_slot(lexicon, key);
+    struct slot *slot = find_slot(word_index, key);
 
     if (slot->number != 0)
         return slot->number;
 
-    uint32_t number = lexicon->words->len;
+    uint32_t number = word_index->words->len;
     struct word entry = *word;
 
-    entry.offset = (uint32_t)lexicon->spellings->len;
-    g_string_append_len(lexicon->spellings, text + word->offset, word->length);
-    g_array_append_val(lexicon->words, entry);
+    entry.offset = (uint32_t)word_index->spellings->len;
+    g_string_append_len(word_index->spellings, text + word->offset, word->length);
+    g_array_append_val(word_index->words, entry);
     *slot = (struct slot){key, number};
-    if (number > lexicon->slot_count / 2)
-        grow_slots(lexicon);
+    if (number > word_index->slot_count / 2)
+        grow_slots(word_index);
     return number;
 }
 
 /* Room for at least `size` bytes, which the caller then claims by adding to block->used. */
-static void *reserve(struct lexicon *lexicon, size_t size)
+static void *reserve(struct word_index *word_index, size_t size)
 {
-    struct block *block = lexicon->block;
+    struct block *block = word_index->block;
 
     if (block == NULL || block->size - block->used < size) {
         size_t mapped = MAX(sizeof(*block) + size, BLOCK_SIZE);
@@ -108,13 +108,14 @@ static void *reserve(struct lexicon *lexicon, size_t size)
         block = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (block == MAP_FAILED)
             return NULL;
-        *block = (struct block){lexicon->block, mapped, sizeof(*block)};
-        lexicon->block = block;
+        *block = (struct block){word_index->block, mapped, sizeof(*block)};
+        word_index->block = block;
     }
     return (char *)block + block->used;
 }
 
-static uint16_t *write_codes(struct lexicon *lexicon, const struct words *words, uint16_t *code)
+static uint16_t *write_codes(struct word_index *word_index, const struct words *words,
+                             uint16_t *code)
 {
     uint8_t zone = ZONE_SUBJECT;
 
@@ -122,11 +123,12 @@ static uint16_t *write_codes(struct lexicon *lexicon, const struct words *words,
         const struct word *word = &words->list[i];
 
         if (i + LOOK_AHEAD < words->count)
-            __builtin_prefetch(&lexicon->slots[word[LOOK_AHEAD].hash & (lexicon->slot_count - 1)]);
+            __builtin_prefetch(
+                &word_index->slots[word[LOOK_AHEAD].hash & (word_index->slot_count - 1)]);
         if (word->zone != zone)
             *code++ = zone = word->zone;
 
-        uint32_t number = intern(lexicon, word, words->text);
+        uint32_t number = intern(word_index, word, words->text);
 
         if (number >= SHORT_CODES)
             *code++ = (uint16_t)(SHORT_CODES + (number >> 16));
@@ -135,18 +137,18 @@ static uint16_t *write_codes(struct lexicon *lexicon, const struct words *words,
     return code;
 }
 
-const void *lexicon_pack(struct lexicon *lexicon, const struct words *words,
-                         struct failure *failure)
+const void *word_index_pack(struct word_index *word_index, const struct words *words,
+                            struct failure *failure)
 {
-    if (lexicon->words->len + words->count > NUMBER_LIMIT ||
-        lexicon->spellings->len > SPELLINGS_LIMIT) {
+    if (word_index->words->len + words->count > NUMBER_LIMIT ||
+        word_index->spellings->len > SPELLINGS_LIMIT) {
         fail(failure, EX_DATAERR, "the mail has too many different words; train on less of it");
         return NULL;
     }
 
     /* At worst a word takes a zone and two halves. One more code aligns the next message. */
     struct packed *packed =
-        reserve(lexicon, sizeof(*packed) + (3 * words->count + 1) * sizeof(uint16_t));
+        reserve(word_index, sizeof(*packed) + (3 * words->count + 1) * sizeof(uint16_t));
 
     if (packed == NULL) {
         fail_no_memory(failure);
@@ -155,24 +157,25 @@ const void *lexicon_pack(struct lexicon *lexicon, const struct words *words,
     packed->count = (uint32_t)words->count;
     packed->notes = words->notes;
 
-    size_t codes = (size_t)(write_codes(lexicon, words, packed->codes) - packed->codes);
+    size_t codes = (size_t)(write_codes(word_index, words, packed->codes) - packed->codes);
 
-    lexicon->block->used += sizeof(*packed) + (codes + codes % 2) * sizeof(uint16_t);
+    word_index->block->used += sizeof(*packed) + (codes + codes % 2) * sizeof(uint16_t);
     return packed;
 }
 
-void lexicon_seal(struct lexicon *lexicon)
+void word_index_seal(struct word_index *word_index)
 {
     static const char padding[WORD_TEXT_PADDING];
 
-    g_string_append_len(lexicon->spellings, padding, sizeof(padding));
-    g_clear_pointer(&lexicon->slots, g_free);
+    g_string_append_len(word_index->spellings, padding, sizeof(padding));
+    g_clear_pointer(&word_index->slots, g_free);
 }
 
-struct words lexicon_unpack(const struct lexicon *lexicon, const void *packed, GArray *buffer)
+struct words word_index_unpack(const struct word_index *word_index, const void *packed,
+                               GArray *buffer)
 {
     const struct packed *message = packed;
-    const struct word *known = &g_array_index(lexicon->words, struct word, 0);
+    const struct word *known = &g_array_index(word_index->words, struct word, 0);
     const uint16_t *code = message->codes;
     size_t count = message->count;
     uint8_t zone = ZONE_SUBJECT;
@@ -190,12 +193,12 @@ struct words lexicon_unpack(const struct lexicon *lexicon, const void *packed, G
         list[i] = known[number];
         list[i].zone = zone;
     }
-    return (struct words){lexicon->spellings->str, list, count, message->notes};
+    return (struct words){word_index->spellings->str, list, count, message->notes};
 }
 
-static void drop_blocks(struct lexicon *lexicon, uintptr_t end)
+static void drop_blocks(struct word_index *word_index, uintptr_t end)
 {
-    for (struct block **link = &lexicon->block; *link != NULL;) {
+    for (struct block **link = &word_index->block; *link != NULL;) {
         struct block *block = *link;
 
         if ((uintptr_t)block + block->size > end) {
@@ -207,23 +210,23 @@ static void drop_blocks(struct lexicon *lexicon, uintptr_t end)
     }
 }
 
-void lexicon_drop_below(struct lexicon *lexicon, const void *packed)
+void word_index_drop_below(struct word_index *word_index, const void *packed)
 {
-    drop_blocks(lexicon, (uintptr_t)packed);
+    drop_blocks(word_index, (uintptr_t)packed);
 }
 
-void lexicon_drop_packed(struct lexicon *lexicon)
+void word_index_drop_packed(struct word_index *word_index)
 {
-    drop_blocks(lexicon, UINTPTR_MAX);
-    g_clear_pointer(&lexicon->words, g_array_unref);
+    drop_blocks(word_index, UINTPTR_MAX);
+    g_clear_pointer(&word_index->words, g_array_unref);
 }
 
-void lexicon_free(struct lexicon **lexicon)
+void word_index_free(struct word_index **word_index)
 {
-    if (*lexicon == NULL)
+    if (*word_index == NULL)
         return;
-    lexicon_drop_packed(*lexicon);
-    g_string_free((*lexicon)->spellings, true);
-    g_free((*lexicon)->slots);
-    g_clear_pointer(lexicon, g_free);
+    word_index_drop_packed(*word_index);
+    g_string_free((*word_index)->spellings, true);
+    g_free((*word_index)->slots);
+    g_clear_pointer(word_index, g_free);
 }

@@ -7,27 +7,28 @@
 #include "model/base/failure.h"
 #include "model/words/words.h"
 
-struct lexicon;
+struct word_index;
 
-struct lexicon *lexicon_new(void);
+struct word_index *word_index_new(void);
 
 /*
  * Stores the words at about two bytes each, for one thread at a time. The result lasts until
- * lexicon_drop_packed(). Returns NULL when memory, or the room for new words, runs out.
+ * word_index_drop_packed(). Returns NULL when memory, or the room for new words, runs out.
  */
-const void *lexicon_pack(struct lexicon *lexicon, const struct words *words,
-                         struct failure *failure);
+const void *word_index_pack(struct word_index *word_index, const struct words *words,
+                            struct failure *failure);
 
 /* Frees what only packing needs. */
-void lexicon_seal(struct lexicon *lexicon);
+void word_index_seal(struct word_index *word_index);
 
 /* `buffer` is an array of struct word. Any number of threads may unpack once packing is over. */
-struct words lexicon_unpack(const struct lexicon *lexicon, const void *packed, GArray *buffer);
+struct words word_index_unpack(const struct word_index *word_index, const void *packed,
+                               GArray *buffer);
 
 /* Gives back the memory of packed messages that lie wholly below this one in memory. */
-void lexicon_drop_below(struct lexicon *lexicon, const void *packed);
+void word_index_drop_below(struct word_index *word_index, const void *packed);
 /* Gives everything but the spellings back to the system. */
-void lexicon_drop_packed(struct lexicon *lexicon);
-void lexicon_free(struct lexicon **lexicon);
+void word_index_drop_packed(struct word_index *word_index);
+void word_index_free(struct word_index **word_index);
 
 #endif

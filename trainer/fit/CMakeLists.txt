@@ -4,17 +4,13 @@ add_library(trainer_fit STATIC
     bayes.c
     calibrate.c
     dataset.c
-    early_exit.c
     exemplars.c
     fit.c
     hyperparams.c
     imcm.c
-    memory.c
     model_builder.c
     objective.c
     predictions.c
-    profiles.c
-    rows_builder.c
     sparse.c
     sr_dual_solver.c
     svd.c

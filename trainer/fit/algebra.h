@@ -1,9 +1,23 @@
-/* Dense algebra on row-major floats, by OpenBLAS and LAPACKE. */
+/* Large arrays, and dense algebra on row-major floats by OpenBLAS and LAPACKE. */
 #ifndef TRAINER_FIT_ALGEBRA_H
 #define TRAINER_FIT_ALGEBRA_H
 
 #include <stdbool.h>
 #include <stddef.h>
+
+/* Compiles a loop twice, to choose at run time. The choosing code crashes ThreadSanitizer. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/*
+ * An array that is read at random: zeroed, on huge pages, and given back to the system when freed.
+ * Like g_new(), it ends the program if memory runs out.
+ */
+void *large_new(size_t count, size_t item_size);
+void large_free(const void *array);
 
 struct dense {
     size_t rows;

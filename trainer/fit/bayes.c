@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "trainer/fit/memory.h"
+#include "trainer/fit/algebra.h"
 #include "trainer/fit/term_table_builder.h"
 
 struct counts {
@@ -19,10 +19,10 @@ static void smoothed_row(const void *context, size_t word, float *weights_r)
         weights_r[i] = row[i] > 0 ? logf(1 + row[i]) : 0;
 }
 
-void bayes_fit(struct parts *parts, const struct lesson *lesson)
+void bayes_fit(struct model_data *data, const struct dataset *dataset)
 {
-    const struct vocabulary *vocabulary = &parts->vocabulary;
-    size_t categories = lesson->corpus->category_count;
+    const struct vocabulary *vocabulary = &data->vocabulary;
+    size_t categories = dataset->corpus->category_count;
     size_t words = vocabulary_word_count(vocabulary);
     struct counts counts = {categories, large_new(words * categories, sizeof(float))};
     struct bayes_category *results = g_new(struct bayes_category, categories);
@@ -31,9 +31,9 @@ void bayes_fit(struct parts *parts, const struct lesson *lesson)
     double all_messages = 0;
     double known_words = 0;
 
-    for (size_t i = 0; i < lesson_size(lesson); i++) {
-        const struct example *example = lesson_example(lesson, i);
-        const struct bag *bag = lesson_bag(lesson, i);
+    for (size_t i = 0; i < dataset_size(dataset); i++) {
+        const struct example *example = dataset_example(dataset, i);
+        const struct bag *bag = dataset_bag(dataset, i);
 
         for (uint32_t at = 0; at < bag->kind_ends[TERM_WORD]; at++) {
             size_t word = entry_column(bag->entries[at]);
@@ -52,7 +52,7 @@ void bayes_fit(struct parts *parts, const struct lesson *lesson)
     for (size_t i = 0; i < categories; i++)
         results[i] = (struct bayes_category){(float)log(messages[i] / all_messages),
                                              (float)log(fmax(totals[i] + known_words, 1))};
-    parts->bayes = term_table_build(words, categories, ROUND_FINE, smoothed_row, &counts);
-    parts->bayes_categories = results;
+    data->bayes = term_table_build(words, categories, ROUND_FINE, smoothed_row, &counts);
+    data->bayes_categories = results;
     large_free(counts.by_word);
 }

@@ -5,7 +5,7 @@
 #include "model/score/model_data.h"
 #include "trainer/fit/dataset.h"
 
-/* Sets the parts' `bayes` and `bayes_categories`, which the caller frees, from their vocabulary. */
-void bayes_fit(struct parts *parts, const struct lesson *lesson);
+/* Sets `bayes` and `bayes_categories`, which the caller frees, from the model's vocabulary. */
+void bayes_fit(struct model_data *data, const struct dataset *dataset);
 
 #endif

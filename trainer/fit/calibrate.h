@@ -1,11 +1,17 @@
-/* Fitting confidence to attempts on held-out mail. */
+/* Fitting confidence, and the cascade's exit, to predictions on held-out mail. */
 #ifndef TRAINER_FIT_CALIBRATE_H
 #define TRAINER_FIT_CALIBRATE_H
 
+#include "model/score/model_data.h"
+#include "trainer/fit/dataset.h"
 #include "trainer/fit/predictions.h"
 
-/* With few attempts or none, the result stays near what is usual for mail. */
+/* With few predictions or none, the result stays near what is usual for mail. */
 void calibrate(struct calibration *calibration_r, enum method method, size_t category_count,
-               const struct attempt *attempts, size_t count);
+               const struct prediction *predictions, size_t count);
+
+/* Sets `clear_lead` and `word_gain`, unless there is too little held-out mail to judge by. */
+void early_exit_choose(struct blend *blend, const struct model_data *data,
+                       const struct dataset *held_out);
 
 #endif

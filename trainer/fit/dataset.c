@@ -50,37 +50,37 @@ GArray *examples_sample(const struct corpus *corpus, const GArray *examples, siz
     return sample;
 }
 
-uint32_t *lesson_by_category(const struct lesson *lesson, size_t starts_r[CATEGORY_LIMIT + 1])
+uint32_t *dataset_by_category(const struct dataset *dataset, size_t starts_r[CATEGORY_LIMIT + 1])
 {
-    uint32_t *positions = g_new(uint32_t, lesson_size(lesson));
+    uint32_t *positions = g_new(uint32_t, dataset_size(dataset));
     size_t next[CATEGORY_LIMIT] = {0};
 
-    for (size_t i = 0; i < lesson_size(lesson); i++)
-        next[lesson_example(lesson, i)->category]++;
+    for (size_t i = 0; i < dataset_size(dataset); i++)
+        next[dataset_example(dataset, i)->category]++;
     starts_r[0] = 0;
-    for (size_t category = 0; category < lesson->corpus->category_count; category++) {
+    for (size_t category = 0; category < dataset->corpus->category_count; category++) {
         starts_r[category + 1] = starts_r[category] + next[category];
         next[category] = starts_r[category];
     }
-    for (uint32_t i = 0; i < lesson_size(lesson); i++)
-        positions[next[lesson_example(lesson, i)->category]++] = i;
+    for (uint32_t i = 0; i < dataset_size(dataset); i++)
+        positions[next[dataset_example(dataset, i)->category]++] = i;
     return positions;
 }
 
-struct lesson lesson_excerpt(const struct lesson *lesson, size_t limit)
+struct dataset dataset_excerpt(const struct dataset *dataset, size_t limit)
 {
-    struct lesson excerpt = {lesson->corpus, lesson->bags, g_array_copy(lesson->examples)};
+    struct dataset excerpt = {dataset->corpus, dataset->bags, g_array_copy(dataset->examples)};
 
-    g_array_set_size(excerpt.examples, (guint)MIN(lesson_size(lesson), limit));
+    g_array_set_size(excerpt.examples, (guint)MIN(dataset_size(dataset), limit));
     return excerpt;
 }
 
-void lesson_group_sizes(const struct lesson *lesson, struct group_sizes *sizes_r)
+void dataset_group_sizes(const struct dataset *dataset, struct group_sizes *sizes_r)
 {
     *sizes_r = (struct group_sizes){0};
-    for (size_t i = 0; i < lesson_size(lesson); i++) {
-        const struct example *example = lesson_example(lesson, i);
+    for (size_t i = 0; i < dataset_size(dataset); i++) {
+        const struct example *example = dataset_example(dataset, i);
 
-        sizes_r->of[example->category][lesson_script(lesson, i)] += example->weight;
+        sizes_r->of[example->category][dataset_script(dataset, i)] += example->weight;
     }
 }

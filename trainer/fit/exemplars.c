@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "model/base/ranking.h"
-#include "trainer/fit/rows_builder.h"
 #include "trainer/fit/sparse.h"
+#include "trainer/fit/term_table_builder.h"
 
 struct trimming {
     const struct sparse *matrix;
@@ -57,11 +57,12 @@ static void drop_trimmed(struct sparse *matrix, const struct rows *vectors, cons
     }
 }
 
-struct dictionary exemplars_build(const struct lesson *lesson, const struct vocabulary *vocabulary,
+struct dictionary exemplars_build(const struct dataset *dataset,
+                                  const struct vocabulary *vocabulary,
                                   struct exemplar_limits limits)
 {
     struct sparse messages =
-        sparse_from_words(lesson, vocabulary,
+        sparse_from_words(dataset, vocabulary,
                           (struct word_selection){.word_count = vocabulary_word_count(vocabulary)});
     g_autofree float *scales = g_new(float, messages.rows);
     struct exemplar *exemplars = g_new(struct exemplar, messages.rows);
@@ -70,7 +71,7 @@ struct dictionary exemplars_build(const struct lesson *lesson, const struct voca
     dictionary.vectors =
         rows_build(messages.rows, trim_row, &(struct trimming){&messages, limits.words, scales});
     for (size_t i = 0; i < messages.rows; i++)
-        exemplars[i] = (struct exemplar){lesson_example(lesson, i)->category, scales[i]};
+        exemplars[i] = (struct exemplar){dataset_example(dataset, i)->category, scales[i]};
     drop_trimmed(&messages, &dictionary.vectors, scales);
 
     struct sparse words = sparse_transpose(&messages);

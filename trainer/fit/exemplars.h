@@ -10,8 +10,9 @@ struct exemplar_limits {
     size_t postings; /* kept for each word */
 };
 
-/* An exemplar for each of the lesson's messages. Free it with exemplars_release(). */
-struct dictionary exemplars_build(const struct lesson *lesson, const struct vocabulary *vocabulary,
+/* An exemplar for each of the dataset's messages. Free it with exemplars_release(). */
+struct dictionary exemplars_build(const struct dataset *dataset,
+                                  const struct vocabulary *vocabulary,
                                   struct exemplar_limits limits);
 void exemplars_release(struct dictionary *dictionary);
 

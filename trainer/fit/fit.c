@@ -8,14 +8,14 @@
 
 enum {
     /* Each solves over all the training mail, which is slow. */
-    WHOLE_DICTIONARY_TRIALS = 30
+    WHOLE_DICTIONARY_PREDICTIONS = 30
 };
 
 struct fitting {
     const struct fit_request *request;
     const struct corpus *corpus;
-    struct recipe recipe;
-    struct term_census census;
+    struct hyperparams hyperparams;
+    struct vocabulary_builder terms;
     struct bags bags;
     struct calibration calibrations[METHOD_COUNT];
 };
@@ -25,100 +25,93 @@ static void announce(const struct fitting *fitting, const char *stage)
     fitting->request->progress(fitting->request->progress_context, stage);
 }
 
-static struct lesson lesson_of(const struct fitting *fitting, bool held_in, bool held_out)
+static struct dataset dataset_of(const struct fitting *fitting, bool held_in, bool held_out)
 {
-    return (struct lesson){fitting->corpus, &fitting->bags,
-                           examples_where(fitting->corpus, held_in, held_out)};
+    return (struct dataset){fitting->corpus, &fitting->bags,
+                            examples_where(fitting->corpus, held_in, held_out)};
 }
 
-static void report_trials(const struct fitting *fitting, const struct lesson *held_out,
-                          const struct attempt *attempts, struct fit_report *report)
+static void decide_all(const struct calibration *calibration,
+                       const struct verdict_settings *settings, struct prediction *predictions,
+                       size_t count)
 {
-    const struct verdict_settings *settings = fitting->request->verdict;
-    const struct calibration *calibration = &fitting->calibrations[settings->method];
-
-    report->trial_count = lesson_size(held_out);
-    report->trials = g_new(struct trial, report->trial_count);
-    for (size_t i = 0; i < report->trial_count; i++) {
-        const struct evidence *evidence = &attempts[i].evidence;
-
-        report->trials[i] = (struct trial){
-            .example = lesson_index(held_out, i),
-            .best = attempts[i].best,
-            .tagged = confidence_doubt(calibration, settings, evidence) == DOUBT_NONE,
-            .confidence = confidence_of(calibration, evidence),
-        };
+    for (struct prediction *one = predictions; one < predictions + count; one++) {
+        one->tagged = confidence_doubt(calibration, settings, &one->evidence) == DOUBT_NONE;
+        one->confidence = confidence_of(calibration, &one->evidence);
     }
 }
 
-/* A model that lacks the held-out mail settles the recipe, the confidence and the estimate. */
-static void rehearse(struct fitting *fitting, struct fit_report *report)
+/* A model that lacks the held-out mail settles the hyperparams, the confidence and the estimate. */
+static void validate(struct fitting *fitting, struct fit_report *report)
 {
-    struct lesson held_in = lesson_of(fitting, true, false);
-    struct lesson held_out = lesson_of(fitting, false, true);
-    struct draft draft;
+    struct dataset held_in = dataset_of(fitting, true, false);
+    struct dataset held_out = dataset_of(fitting, false, true);
+    struct model_builder builder;
 
-    draft_begin(&draft, &held_in, &fitting->census);
-    tuning_run(&draft, &fitting->recipe, fitting->request->settings, &held_out);
+    model_builder_begin(&builder, &held_in, &fitting->terms);
+    tuning_run(&builder, &fitting->hyperparams, fitting->request->settings, &held_out);
     announce(fitting, "measuring confidence");
-    if (fitting->recipe.sr.shortlist == 0)
-        g_array_set_size(held_out.examples, MIN(held_out.examples->len, WHOLE_DICTIONARY_TRIALS));
+    if (fitting->hyperparams.sr.shortlist == 0)
+        g_array_set_size(held_out.examples,
+                         MIN(held_out.examples->len, WHOLE_DICTIONARY_PREDICTIONS));
     for (enum method method = 0; method < METHOD_COUNT; method++) {
-        g_autofree struct attempt *attempts = trials_run(&draft.parts, method, &held_out);
+        g_autofree struct prediction *predictions = predict(&builder.data, method, &held_out);
 
-        calibrate(&fitting->calibrations[method], method, fitting->corpus->category_count, attempts,
-                  lesson_size(&held_out));
+        calibrate(&fitting->calibrations[method], method, fitting->corpus->category_count,
+                  predictions, dataset_size(&held_out));
         if (method == fitting->request->verdict->method)
-            report_trials(fitting, &held_out, attempts, report);
+            report->held_out = g_steal_pointer(&predictions);
     }
-    draft_release(&draft);
-    lesson_release(&held_in);
-    lesson_release(&held_out);
+    report->held_out_count = dataset_size(&held_out);
+    decide_all(&fitting->calibrations[fitting->request->verdict->method], fitting->request->verdict,
+               report->held_out, report->held_out_count);
+    model_builder_release(&builder);
+    dataset_release(&held_in);
+    dataset_release(&held_out);
 }
 
 static bool learn_and_save(struct fitting *fitting, struct fit_report *report,
                            struct failure *failure)
 {
-    struct lesson all = lesson_of(fitting, true, true);
-    struct draft draft;
+    struct dataset all = dataset_of(fitting, true, true);
+    struct model_builder builder;
 
-    draft_begin(&draft, &all, &fitting->census);
-    draft_learn(&draft, &fitting->recipe);
-    memcpy(draft.parts.manifest.calibrations, fitting->calibrations, sizeof(fitting->calibrations));
+    model_builder_begin(&builder, &all, &fitting->terms);
+    model_builder_learn(&builder, &fitting->hyperparams);
+    memcpy(builder.data.manifest.calibrations, fitting->calibrations,
+           sizeof(fitting->calibrations));
     announce(fitting, "writing the model");
 
-    struct annex annex = {fitting->census.spellings, draft.statistics.messages,
-                          &draft.index.vectors, &draft.exemplars};
+    struct annex annex = {fitting->terms.spellings, builder.statistics.messages,
+                          &builder.index.vectors, &builder.exemplars};
     bool saved =
-        writer_save(fitting->request->folder, &draft.parts, &annex, report->model_id, failure);
-    draft_release(&draft);
-    lesson_release(&all);
+        writer_save(fitting->request->folder, &builder.data, &annex, report->model_id, failure);
+    model_builder_release(&builder);
+    dataset_release(&all);
     return saved;
 }
 
 bool fit_model(struct corpus *corpus, const struct fit_request *request,
                struct fit_report *report_r, struct failure *failure)
 {
-    struct fitting fitting = {request, corpus, .recipe = recipe_start(request->settings, corpus)};
-    const struct vocabulary *vocabulary = &fitting.census.vocabulary;
+    struct fitting fitting = {request, corpus,
+                              .hyperparams = hyperparams_start(request->settings, corpus)};
+    const struct vocabulary *vocabulary = &fitting.terms.vocabulary;
 
     *report_r = (struct fit_report){0};
     algebra_prepare();
     announce(&fitting, "counting terms");
-    term_census_take(&fitting.census, corpus, &fitting.recipe.census);
+    vocabulary_builder_run(&fitting.terms, corpus, &fitting.hyperparams.vocabulary);
     bags_count(&fitting.bags, corpus, vocabulary);
     announce(&fitting, "choosing settings on held-out mail");
-    rehearse(&fitting, report_r);
+    validate(&fitting, report_r);
     announce(&fitting, "fitting all the mail");
 
     bool saved = learn_and_save(&fitting, report_r, failure);
-    if (saved) {
-        report_r->choices = recipe_json(&fitting.recipe);
-        json_object_set_new(report_r->choices, "terms", json_integer(vocabulary_size(vocabulary)));
-    } else {
-        g_clear_pointer(&report_r->trials, g_free);
-    }
+    hyperparams_describe(&fitting.hyperparams, vocabulary_size(vocabulary), report_r->choices);
+    if (!saved)
+        g_clear_pointer(&report_r->held_out, g_free);
     bags_release(&fitting.bags);
-    term_census_release(&fitting.census);
+    vocabulary_builder_release(&fitting.terms);
     return saved;
 }

@@ -2,25 +2,15 @@
 #ifndef TRAINER_FIT_FIT_H
 #define TRAINER_FIT_FIT_H
 
-#include <jansson.h>
-
 #include "config/fit_settings.h"
-#include "model/score/model.h"
-#include "trainer/corpus/corpus.h"
-
-/* What a model that had not seen a held-out example said of it. */
-struct trial {
-    size_t example;
-    int best; /* or NO_CATEGORY */
-    bool tagged;
-    double confidence;
-};
+#include "trainer/fit/hyperparams.h"
+#include "trainer/fit/predictions.h"
 
 struct fit_report {
     char model_id[MODEL_ID_SIZE];
-    struct trial *trials; /* one per held-out example; the caller frees it with g_free() */
-    size_t trial_count;
-    json_t *choices; /* what the trainer chose, and sizes, as a flat object; the caller's */
+    struct prediction *held_out; /* the caller frees them with g_free() */
+    size_t held_out_count;
+    struct choice choices[CHOICE_LIMIT]; /* ends at one without a name */
 };
 
 /* Told the name of each stage as it begins. */

@@ -1,8 +1,6 @@
-/* Every setting of a fit. A recipe starts from the configuration, and tuning refines it. */
+/* Every setting of a fit. They start from the configuration, and tuning refines them. */
 #ifndef TRAINER_FIT_HYPERPARAMS_H
 #define TRAINER_FIT_HYPERPARAMS_H
-
-#include <jansson.h>
 
 #include "config/fit_settings.h"
 #include "model/score/model_data.h"
@@ -11,10 +9,10 @@
 #include "trainer/fit/sr_dual_solver.h"
 #include "trainer/fit/weighting.h"
 
-struct recipe {
-    struct term_census_rules census;
+struct hyperparams {
+    struct vocabulary_rules vocabulary;
     struct weighting_settings weighting;
-    struct support_settings support;
+    struct sr_table_settings table;
     struct imcm_settings imcm;
     size_t imcm_votes; /* K */
     bool learn_vote_strength;
@@ -24,9 +22,25 @@ struct recipe {
     struct blend blend;
 };
 
-struct recipe recipe_start(const struct fit_settings *settings, const struct corpus *corpus);
+struct hyperparams hyperparams_start(const struct fit_settings *settings,
+                                     const struct corpus *corpus);
 
-/* What was chosen, for people. The caller owns the object. */
-json_t *recipe_json(const struct recipe *recipe);
+enum {
+    CHOICE_LIMIT = 24
+};
+
+/* One thing that was chosen, for people. */
+struct choice {
+    char name[32];
+    enum {
+        CHOICE_SHARE,
+        CHOICE_COUNT,
+        CHOICE_FLAG
+    } type;
+    double value;
+};
+
+void hyperparams_describe(const struct hyperparams *hyperparams, size_t terms,
+                          struct choice choices_r[CHOICE_LIMIT]);
 
 #endif

@@ -11,9 +11,9 @@
 
 #include "model/base/ranking.h"
 #include "trainer/base/parallel.h"
+#include "trainer/fit/algebra.h"
 #include "trainer/fit/svd.h"
 #include "trainer/fit/term_table_builder.h"
-#include "trainer/fit/vectorised.h"
 
 enum {
     SVD_DOCUMENT_LIMIT = 30 * 1000,
@@ -38,7 +38,7 @@ static bool is_zero(const float *vector, size_t size)
     return true;
 }
 
-static void place_documents(struct search *search, const struct lesson *lesson,
+static void place_documents(struct search *search, const struct dataset *dataset,
                             const struct vocabulary *vocabulary,
                             const struct imcm_settings *settings)
 {
@@ -47,7 +47,7 @@ static void place_documents(struct search *search, const struct lesson *lesson,
         .word_count = vectors->rows,
         .least_count = MIN(settings->topic_count, ENTRY_AMOUNT_MAX) * COUNT_UNIT,
     };
-    struct sparse topics = sparse_from_words(lesson, vocabulary, topic_terms);
+    struct sparse topics = sparse_from_words(dataset, vocabulary, topic_terms);
     struct dense *documents = &search->documents;
     size_t kept = 0;
 
@@ -62,7 +62,7 @@ static void place_documents(struct search *search, const struct lesson *lesson,
             total += topics.cells[at].value;
         for (size_t j = 0; j < documents->columns; j++)
             dense_row(documents, kept)[j] = dense_row(documents, i)[j] / total;
-        search->labels[kept++] = (uint16_t)lesson_example(lesson, i)->category;
+        search->labels[kept++] = (uint16_t)dataset_example(dataset, i)->category;
     }
     documents->rows = kept;
     if (settings->unit_rows)
@@ -117,12 +117,12 @@ static void index_words(void *context, size_t begin, size_t end, size_t worker)
     }
 }
 
-static struct dense find_word_vectors(const struct lesson *lesson,
+static struct dense find_word_vectors(const struct dataset *dataset,
                                       const struct vocabulary *vocabulary,
                                       const struct imcm_settings *settings)
 {
     size_t word_count = MIN(vocabulary_word_count(vocabulary), settings->word_limit);
-    struct lesson sample = lesson_sample(lesson, SVD_DOCUMENT_LIMIT);
+    struct dataset sample = dataset_sample(dataset, SVD_DOCUMENT_LIMIT);
     struct word_selection words = {
         .word_count = word_count,
         .unscaled = !settings->unit_rows,
@@ -134,22 +134,22 @@ static struct dense find_word_vectors(const struct lesson *lesson,
     vectors.rows = word_count;
     dense_normalise_rows(&vectors);
     sparse_release(&documents);
-    lesson_release(&sample);
+    dataset_release(&sample);
     return vectors;
 }
 
-void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
+void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
                       const struct vocabulary *vocabulary, const struct imcm_settings *settings,
                       size_t depth)
 {
     size_t workers = parallel_workers();
     g_autofree struct dense *blocks = g_new0(struct dense, workers);
     struct search search = {.index = index_r, .blocks = blocks};
-    struct lesson candidates = lesson_sample(lesson, settings->document_limit);
+    struct dataset candidates = dataset_sample(dataset, settings->document_limit);
 
     *index_r = (struct imcm_index){
-        .category_count = lesson->corpus->category_count,
-        .vectors = find_word_vectors(lesson, vocabulary, settings),
+        .category_count = dataset->corpus->category_count,
+        .vectors = find_word_vectors(dataset, vocabulary, settings),
         .depth = depth,
     };
     size_t label_count = index_r->vectors.rows * index_r->depth;
@@ -164,7 +164,7 @@ void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
         dense_release(&blocks[i]);
     dense_release(&search.documents);
     g_free(search.labels);
-    lesson_release(&candidates);
+    dataset_release(&candidates);
 }
 
 struct ballot {

@@ -23,7 +23,7 @@ struct imcm_index {
 };
 
 /* `depth` is the largest K that will be asked of it. */
-void imcm_index_build(struct imcm_index *index_r, const struct lesson *lesson,
+void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
                       const struct vocabulary *vocabulary, const struct imcm_settings *settings,
                       size_t depth);
 /* Each word's first `votes` labels, counted by category. Free it with term_table_release(). */

@@ -4,31 +4,33 @@
 
 #include "trainer/fit/hyperparams.h"
 
-struct draft {
-    const struct lesson *lesson; /* borrowed */
+struct model_builder {
+    const struct dataset *dataset; /* borrowed */
     struct term_statistics statistics;
-    struct parts parts;
+    struct model_data data;
     struct imcm_index index;
-    struct lesson exemplars; /* the dictionary's messages */
+    struct dataset exemplars; /* the dictionary's messages */
 };
 
-void draft_begin(struct draft *draft_r, const struct lesson *lesson,
-                 const struct term_census *census);
-void draft_release(struct draft *draft);
+void model_builder_begin(struct model_builder *builder_r, const struct dataset *dataset,
+                         const struct vocabulary_builder *terms);
+void model_builder_release(struct model_builder *builder);
 
-/* Weights the terms and fits SR's table to `lesson`. Every other part depends on these weights. */
-void draft_learn_table(struct parts *parts, const struct lesson *lesson,
-                       const struct term_statistics *statistics, const struct recipe *recipe);
-void draft_release_table(struct parts *parts);
+/* Weights the terms and fits SR's table to `dataset`. Every other part depends on these weights. */
+void model_builder_learn_table(struct model_data *data, const struct dataset *dataset,
+                               const struct term_statistics *statistics,
+                               const struct hyperparams *hyperparams);
+void model_builder_release_table(struct model_data *data);
 
 /* IMCM's table, from an index. Free it with term_table_release(). */
-struct term_table draft_votes(const struct draft *draft, const struct imcm_index *index,
-                              const struct recipe *recipe);
+struct term_table model_builder_votes(const struct model_builder *builder,
+                                      const struct imcm_index *index,
+                                      const struct hyperparams *hyperparams);
 
 /* The dictionary, the cascade's settings and naive Bayes. */
-void draft_learn_rest(struct draft *draft, const struct recipe *recipe);
+void model_builder_learn_rest(struct model_builder *builder, const struct hyperparams *hyperparams);
 
-/* Every part, as the recipe has it. */
-void draft_learn(struct draft *draft, const struct recipe *recipe);
+/* Every part, as the hyperparams have it. */
+void model_builder_learn(struct model_builder *builder, const struct hyperparams *hyperparams);
 
 #endif

@@ -5,14 +5,14 @@
 #include "model/base/ranking.h"
 
 /* By rank, not by date, so that one wrong clock changes nothing. Undated mail is in the middle. */
-static void favour_recent(const struct lesson *lesson, float recency, float *weights)
+static void favour_recent(const struct dataset *dataset, float recency, float *weights)
 {
-    g_autofree uint64_t *ranks = g_new(uint64_t, lesson_size(lesson));
+    g_autofree uint64_t *ranks = g_new(uint64_t, dataset_size(dataset));
     size_t dated = 0;
 
-    for (uint32_t i = 0; i < lesson_size(lesson); i++) {
-        if (lesson_example(lesson, i)->date > 0)
-            ranks[dated++] = rank_make((float)lesson_example(lesson, i)->date, i);
+    for (uint32_t i = 0; i < dataset_size(dataset); i++) {
+        if (dataset_example(dataset, i)->date > 0)
+            ranks[dated++] = rank_make((float)dataset_example(dataset, i)->date, i);
     }
     ranks_best(ranks, dated, dated);
     for (size_t i = 0; i < dated; i++)
@@ -20,20 +20,20 @@ static void favour_recent(const struct lesson *lesson, float recency, float *wei
 }
 
 /* Every category weighs the same in every script, and the total weight stays as it was. */
-static float *find_lambdas(const struct lesson *lesson, const struct group_sizes *sizes,
-                           const struct support_settings *settings)
+static float *find_lambdas(const struct dataset *dataset, const struct group_sizes *sizes,
+                           const struct sr_table_settings *settings)
 {
-    size_t count = lesson_size(lesson);
+    size_t count = dataset_size(dataset);
     float *weights = g_new(float, count);
     double plain_total = 0;
     double total = 0;
 
     for (size_t i = 0; i < count; i++) {
-        plain_total += lesson_example(lesson, i)->weight;
-        weights[i] = lesson_example(lesson, i)->weight / lesson_group_size(lesson, sizes, i);
+        plain_total += dataset_example(dataset, i)->weight;
+        weights[i] = dataset_example(dataset, i)->weight / dataset_group_size(dataset, sizes, i);
     }
     if (settings->recency > 0)
-        favour_recent(lesson, settings->recency, weights);
+        favour_recent(dataset, settings->recency, weights);
     for (size_t i = 0; i < count; i++)
         total += weights[i];
     for (size_t i = 0; i < count; i++)
@@ -46,14 +46,14 @@ static float *find_lambdas(const struct lesson *lesson, const struct group_sizes
  * it adds to each term's penalty in proportion to the term's summed squares (Wager, Wang and Liang,
  * "Dropout Training as Adaptive Regularization"), which in the dual just slows that term's row.
  */
-static float *find_paces(const struct lesson *lesson, const struct vocabulary *vocabulary,
-                         const struct support_settings *settings)
+static float *find_step_sizes(const struct dataset *dataset, const struct vocabulary *vocabulary,
+                              const struct sr_table_settings *settings)
 {
-    g_autofree float *values = g_new(float, lesson->bags->largest + 1);
+    g_autofree float *values = g_new(float, dataset->bags->largest + 1);
     float *sums = g_new0(float, vocabulary_size(vocabulary));
 
-    for (size_t i = 0; i < lesson_size(lesson) && settings->dropout > 0; i++) {
-        const struct bag *bag = lesson_bag(lesson, i);
+    for (size_t i = 0; i < dataset_size(dataset) && settings->dropout > 0; i++) {
+        const struct bag *bag = dataset_bag(dataset, i);
 
         bag_weigh_words(bag, vocabulary, values);
         bag_weigh_rest(bag, vocabulary, values);
@@ -129,15 +129,15 @@ static void set_targets(struct objective *objective, const struct group_sizes *s
         targets[i] = MIN(targets[i] / least, highest_gain) * (1 + objective->other_target);
 }
 
-void objective_set(struct objective *objective_r, const struct lesson *lesson,
-                   const struct vocabulary *vocabulary, const struct support_settings *settings)
+void objective_set(struct objective *objective_r, const struct dataset *dataset,
+                   const struct vocabulary *vocabulary, const struct sr_table_settings *settings)
 {
-    size_t category_count = lesson->corpus->category_count;
+    size_t category_count = dataset->corpus->category_count;
     struct group_sizes sizes;
 
-    lesson_group_sizes(lesson, &sizes);
-    objective_r->lambdas = find_lambdas(lesson, &sizes, settings);
-    objective_r->paces = find_paces(lesson, vocabulary, settings);
+    dataset_group_sizes(dataset, &sizes);
+    objective_r->lambdas = find_lambdas(dataset, &sizes, settings);
+    objective_r->step_sizes = find_step_sizes(dataset, vocabulary, settings);
     set_targets(objective_r, &sizes, category_count, settings->small_size);
     grant_intercepts(objective_r, &sizes, category_count);
 }
@@ -145,5 +145,5 @@ void objective_set(struct objective *objective_r, const struct lesson *lesson,
 void objective_release(struct objective *objective)
 {
     g_free(objective->lambdas);
-    g_free(objective->paces);
+    g_free(objective->step_sizes);
 }

@@ -4,7 +4,7 @@
 
 #include "trainer/fit/dataset.h"
 
-struct support_settings {
+struct sr_table_settings {
     float lambda;
     float dropout;    /* as if terms were left out at random, at these odds */
     float recency;    /* how much less the oldest mail weighs than the newest, from 0 to 1 */
@@ -15,14 +15,14 @@ struct support_settings {
 
 struct objective {
     float *lambdas;                    /* by message: λ over its weight */
-    float *paces;                      /* by term: λ over its whole penalty */
+    float *step_sizes;                 /* by term: λ over its whole penalty */
     float own_targets[CATEGORY_LIMIT]; /* for a message in its own category */
     float other_target;
     bool has_intercept[SCRIPTS];
 };
 
-void objective_set(struct objective *objective_r, const struct lesson *lesson,
-                   const struct vocabulary *vocabulary, const struct support_settings *settings);
+void objective_set(struct objective *objective_r, const struct dataset *dataset,
+                   const struct vocabulary *vocabulary, const struct sr_table_settings *settings);
 void objective_release(struct objective *objective);
 
 #endif

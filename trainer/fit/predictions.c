@@ -6,15 +6,15 @@
 #include "trainer/base/parallel.h"
 
 enum {
-    TRIALS_PER_JOB = 16
+    PREDICTIONS_PER_JOB = 16
 };
 
 struct run {
-    const struct parts *parts;
+    const struct model_data *data;
     enum method method;
-    const struct lesson *lesson;
+    const struct dataset *dataset;
     struct scorer *scorers; /* by worker */
-    struct attempt *attempts;
+    struct prediction *predictions;
 };
 
 static void try_messages(void *context, size_t begin, size_t end, size_t worker)
@@ -23,38 +23,40 @@ static void try_messages(void *context, size_t begin, size_t end, size_t worker)
     struct scorer *scorer = &run->scorers[worker];
 
     for (size_t i = begin; i < end; i++) {
-        const struct bag *bag = lesson_bag(run->lesson, i);
-        int truth = (int)lesson_example(run->lesson, i)->category;
+        const struct bag *bag = dataset_bag(run->dataset, i);
+        int truth = (int)dataset_example(run->dataset, i)->category;
 
-        if (!scorer_begin(scorer, run->parts, run->method, bag) ||
-            !scorer_finish(scorer, run->parts, run->method, bag))
+        if (!scorer_begin(scorer, run->data, run->method, bag) ||
+            !scorer_finish(scorer, run->data, run->method, bag))
             g_error("out of memory");
-        int rival = scores_winner(scorer->scores, run->parts->manifest.category_count, truth);
-        run->attempts[i] = (struct attempt){scorer->evidence, scorer->best, scorer->best == truth,
-                                            scorer->scores[truth] - scorer->scores[rival]};
+        int rival = scores_winner(scorer->scores, run->data->manifest.category_count, truth);
+        run->predictions[i] = (struct prediction){
+            truth, scorer->best, .margin = scorer->scores[truth] - scorer->scores[rival],
+            .evidence = scorer->evidence};
     }
 }
 
-struct attempt *trials_run(const struct parts *parts, enum method method,
-                           const struct lesson *lesson)
+struct prediction *predict(const struct model_data *data, enum method method,
+                           const struct dataset *dataset)
 {
     size_t workers = parallel_workers();
     g_autofree struct scorer *scorers = g_new0(struct scorer, workers);
-    struct run run = {parts, method, lesson, scorers, g_new(struct attempt, lesson_size(lesson))};
+    struct run run = {data, method, dataset, scorers,
+                      g_new(struct prediction, dataset_size(dataset))};
 
-    parallel_for(lesson_size(lesson), TRIALS_PER_JOB, try_messages, &run);
+    parallel_for(dataset_size(dataset), PREDICTIONS_PER_JOB, try_messages, &run);
     for (size_t i = 0; i < workers; i++)
         scorer_release(&scorers[i]);
-    return run.attempts;
+    return run.predictions;
 }
 
-/* From a pointer to a thread, to how many of the lesson's messages it has. */
-static GHashTable *thread_sizes(const struct lesson *lesson)
+/* From a pointer to a thread, to how many of the dataset's messages it has. */
+static GHashTable *thread_sizes(const struct dataset *dataset)
 {
     GHashTable *sizes = g_hash_table_new(g_int64_hash, g_int64_equal);
 
-    for (size_t i = 0; i < lesson_size(lesson); i++) {
-        gpointer thread = (gpointer)&lesson_example(lesson, i)->thread;
+    for (size_t i = 0; i < dataset_size(dataset); i++) {
+        gpointer thread = (gpointer)&dataset_example(dataset, i)->thread;
         size_t size = GPOINTER_TO_SIZE(g_hash_table_lookup(sizes, thread));
 
         g_hash_table_insert(sizes, thread, GSIZE_TO_POINTER(size + 1));
@@ -62,26 +64,27 @@ static GHashTable *thread_sizes(const struct lesson *lesson)
     return sizes;
 }
 
-double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson)
+double predictions_merit(const struct model_data *data, enum method method,
+                         const struct dataset *dataset)
 {
     const double close_call = 0.05; /* of the mean margin */
-    g_autofree struct attempt *attempts = trials_run(parts, method, lesson);
-    size_t count = lesson_size(lesson);
-    g_autoptr(GHashTable) threads = thread_sizes(lesson);
+    g_autofree struct prediction *predictions = predict(data, method, dataset);
+    size_t count = dataset_size(dataset);
+    g_autoptr(GHashTable) threads = thread_sizes(dataset);
     struct group_sizes sizes;
     double unit = 0;
     double merit = 0;
     double total = 0;
 
-    lesson_group_sizes(lesson, &sizes);
+    dataset_group_sizes(dataset, &sizes);
     for (size_t i = 0; i < count; i++)
-        unit += close_call * fabsf(attempts[i].margin) / (double)count;
+        unit += close_call * fabsf(predictions[i].margin) / (double)count;
     for (size_t i = 0; i < count && unit > 0; i++) {
-        gpointer thread = (gpointer)&lesson_example(lesson, i)->thread;
-        double weight = 1 / sqrtf(lesson_group_size(lesson, &sizes, i)) /
+        gpointer thread = (gpointer)&dataset_example(dataset, i)->thread;
+        double weight = 1 / sqrtf(dataset_group_size(dataset, &sizes, i)) /
                         (double)GPOINTER_TO_SIZE(g_hash_table_lookup(threads, thread));
 
-        merit += weight / (1 + exp(-attempts[i].margin / unit));
+        merit += weight / (1 + exp(-predictions[i].margin / unit));
         total += weight;
     }
     return total > 0 ? merit / total : 0;

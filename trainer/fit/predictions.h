@@ -5,16 +5,18 @@
 #include "model/score/model_data.h"
 #include "trainer/fit/dataset.h"
 
-struct attempt {
-    struct evidence evidence;
-    int best;
-    bool right;
+struct prediction {
+    int truth;
+    int best; /* or NO_CATEGORY */
+    bool tagged;
+    double confidence;
     float margin; /* the true category's score less the best other's */
+    struct evidence evidence;
 };
 
-/* An attempt for each of the lesson's messages. The caller frees them with g_free(). */
-struct attempt *trials_run(const struct parts *parts, enum method method,
-                           const struct lesson *lesson);
+/* For each of the dataset's messages, without confidence. The caller frees them with g_free(). */
+struct prediction *predict(const struct model_data *data, enum method method,
+                           const struct dataset *dataset);
 
 /*
  * Accuracy, with close calls counted as partly right and partly wrong: it ranks settings much
@@ -22,6 +24,7 @@ struct attempt *trials_run(const struct parts *parts, enum method method,
  * together; and for less in a larger category, by the square root of its size, so that small
  * categories are heard without ruling.
  */
-double trials_merit(const struct parts *parts, enum method method, const struct lesson *lesson);
+double predictions_merit(const struct model_data *data, enum method method,
+                         const struct dataset *dataset);
 
 #endif

@@ -1,8 +1,7 @@
 #include "trainer/fit/sparse.h"
 
 #include "trainer/base/parallel.h"
-#include "trainer/fit/memory.h"
-#include "trainer/fit/vectorised.h"
+#include "trainer/fit/algebra.h"
 
 enum {
     ROWS_PER_JOB = 64
@@ -14,18 +13,18 @@ static struct sparse sparse_new(size_t rows, size_t columns, size_t cell_count)
                            large_new(cell_count, sizeof(struct cell))};
 }
 
-struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabulary *vocabulary,
+struct sparse sparse_from_words(const struct dataset *dataset, const struct vocabulary *vocabulary,
                                 struct word_selection selection)
 {
-    g_autofree float *values = g_new(float, lesson->bags->largest + 1);
+    g_autofree float *values = g_new(float, dataset->bags->largest + 1);
     size_t count = 0;
     size_t most = 1;
 
-    for (size_t i = 0; i < lesson_size(lesson); i++)
-        most += lesson_bag(lesson, i)->kind_ends[TERM_WORD] + 1;
-    struct sparse matrix = sparse_new(lesson_size(lesson), selection.word_count, most);
+    for (size_t i = 0; i < dataset_size(dataset); i++)
+        most += dataset_bag(dataset, i)->kind_ends[TERM_WORD] + 1;
+    struct sparse matrix = sparse_new(dataset_size(dataset), selection.word_count, most);
     for (size_t i = 0; i < matrix.rows; i++) {
-        const struct bag *bag = lesson_bag(lesson, i);
+        const struct bag *bag = dataset_bag(dataset, i);
         float scale = bag_weigh_words(bag, vocabulary, values);
         float factor = selection.unscaled && scale > 0 ? 1 / scale : 1;
 
@@ -37,13 +36,13 @@ struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabu
                      (entry_amount(bag->entries[at]) >= selection.least_count);
         }
         if (selection.label_value > 0)
-            matrix.cells[count++] =
-                (struct cell){(uint32_t)selection.word_count + lesson_example(lesson, i)->category,
-                              selection.label_value};
+            matrix.cells[count++] = (struct cell){(uint32_t)selection.word_count +
+                                                      dataset_example(dataset, i)->category,
+                                                  selection.label_value};
         matrix.starts[i + 1] = count;
     }
     if (selection.label_value > 0)
-        matrix.columns += lesson->corpus->category_count;
+        matrix.columns += dataset->corpus->category_count;
     return matrix;
 }
 

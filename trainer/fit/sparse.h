@@ -25,8 +25,8 @@ struct word_selection {
     float label_value;    /* unless 0, a column per category follows, with this in a row's own */
 };
 
-/* A row for each of the lesson's messages, holding its words' values. */
-struct sparse sparse_from_words(const struct lesson *lesson, const struct vocabulary *vocabulary,
+/* A row for each of the dataset's messages, holding its words' values. */
+struct sparse sparse_from_words(const struct dataset *dataset, const struct vocabulary *vocabulary,
                                 struct word_selection selection);
 struct sparse sparse_transpose(const struct sparse *matrix);
 struct dense sparse_multiply(const struct sparse *left, const struct dense *right);

@@ -10,9 +10,8 @@
 #include <string.h>
 
 #include "trainer/base/parallel.h"
-#include "trainer/fit/memory.h"
+#include "trainer/fit/algebra.h"
 #include "trainer/fit/term_table_builder.h"
-#include "trainer/fit/vectorised.h"
 
 /* Categories are independent, and are solved in blocks of a few vectors' width. */
 enum {
@@ -22,9 +21,9 @@ enum {
 };
 
 struct problem {
-    const struct lesson *lesson;
+    const struct dataset *dataset;
     const struct vocabulary *vocabulary;
-    const struct support_settings *settings;
+    const struct sr_table_settings *settings;
     struct objective objective;
     size_t lanes;   /* categories in a block */
     float **blocks; /* W: by block, then by term, then by lane */
@@ -52,7 +51,7 @@ static bool find_steps(struct descent *descent, size_t i, const float *scores, f
                        float *steps_r)
 {
     const struct problem *problem = descent->problem;
-    uint32_t category = lesson_example(problem->lesson, i)->category;
+    uint32_t category = dataset_example(problem->dataset, i)->category;
     float *coefficients = descent->coefficients + i * problem->lanes;
     float lambda = problem->objective.lambdas[i];
     bool moved = false;
@@ -77,9 +76,9 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
                                                               size_t lanes)
 {
     const struct problem *problem = descent->problem;
-    const struct bag *bag = lesson_bag(problem->lesson, i);
+    const struct bag *bag = dataset_bag(problem->dataset, i);
     const uint32_t *entries = bag->entries;
-    uint8_t script = lesson_script(problem->lesson, i);
+    uint8_t script = dataset_script(problem->dataset, i);
     float freedom = problem->objective.has_intercept[script] ? 1 : 0;
     float *weights = descent->weights;
     float *values = descent->values;
@@ -98,7 +97,7 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
         __builtin_prefetch(ahead, 1);
         __builtin_prefetch(ahead + lanes - 1, 1);
         add_scaled(sums, weights + entry_column(entries[at]) * lanes, values[at], lanes);
-        float paced = values[at] * problem->objective.paces[entry_column(entries[at])];
+        float paced = values[at] * problem->objective.step_sizes[entry_column(entries[at])];
         square += values[at] * paced;
         values[at] = paced;
     }
@@ -144,10 +143,10 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
                         size_t worker G_GNUC_UNUSED)
 {
     struct problem *problem = context;
-    size_t count = lesson_size(problem->lesson);
+    size_t count = dataset_size(problem->dataset);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autofree uint32_t *order = g_new0(uint32_t, count);
-    g_autofree float *values = g_new(float, problem->lesson->bags->largest + 1);
+    g_autofree float *values = g_new(float, problem->dataset->bags->largest + 1);
     struct descent descent = {
         .problem = problem,
         .first_category = block * problem->lanes,
@@ -168,7 +167,7 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
 static void gather_row(const void *context, size_t term, float *weights_r)
 {
     const struct problem *problem = context;
-    size_t count = problem->lesson->corpus->category_count;
+    size_t count = problem->dataset->corpus->category_count;
     size_t lanes = problem->lanes;
 
     for (size_t block = 0, first = 0; first < count; block++, first += lanes)
@@ -181,21 +180,21 @@ static size_t divide_up(size_t dividend, size_t divisor)
     return (dividend + divisor - 1) / divisor;
 }
 
-struct term_table support_fit(const struct lesson *lesson, const struct vocabulary *vocabulary,
-                              const struct support_settings *settings)
+struct term_table sr_table_fit(const struct dataset *dataset, const struct vocabulary *vocabulary,
+                               const struct sr_table_settings *settings)
 {
-    size_t categories = lesson->corpus->category_count;
+    size_t categories = dataset->corpus->category_count;
     size_t block_count = divide_up(categories, MOST_LANES);
     g_autofree float **blocks = g_new(float *, block_count);
     struct problem problem = {
-        .lesson = lesson,
+        .dataset = dataset,
         .vocabulary = vocabulary,
         .settings = settings,
         .lanes = divide_up(categories, block_count * VECTOR_LANES) * VECTOR_LANES,
         .blocks = blocks,
     };
 
-    objective_set(&problem.objective, lesson, vocabulary, settings);
+    objective_set(&problem.objective, dataset, vocabulary, settings);
     parallel_for(block_count, 1, solve_block, &problem);
     struct term_table table = term_table_build(vocabulary_size(vocabulary), categories,
                                                ROUND_COMPACT, gather_row, &problem);

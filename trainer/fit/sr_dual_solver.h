@@ -1,4 +1,4 @@
-/* SR's table: signed support over the whole lesson, folded into a row of weights per term. */
+/* SR's table: signed support over the whole dataset, folded into a row of weights per term. */
 #ifndef TRAINER_FIT_SR_DUAL_SOLVER_H
 #define TRAINER_FIT_SR_DUAL_SOLVER_H
 
@@ -6,7 +6,7 @@
 #include "trainer/fit/objective.h"
 
 /* Free it with term_table_release(). */
-struct term_table support_fit(const struct lesson *lesson, const struct vocabulary *vocabulary,
-                              const struct support_settings *settings);
+struct term_table sr_table_fit(const struct dataset *dataset, const struct vocabulary *vocabulary,
+                               const struct sr_table_settings *settings);
 
 #endif

@@ -1,8 +1,18 @@
-/* Rounding rows of weights into a table. */
+/* Making sparse rows, and rounding rows of weights into a table. */
 #ifndef TRAINER_FIT_TERM_TABLE_BUILDER_H
 #define TRAINER_FIT_TERM_TABLE_BUILDER_H
 
 #include "model/score/term_table.h"
+
+#include "model/format/rows.h"
+#include <glib.h>
+
+/* Appends one row's entries to an array of uint32_t. It is called from several threads. */
+typedef void row_maker(void *context, size_t row, GArray *entries);
+
+/* The result owns its arrays: free them with rows_release(). */
+struct rows rows_build(size_t count, row_maker *make, void *context);
+void rows_release(struct rows *rows);
 
 /* Writes one term's weight for each category. It is called from several threads. */
 typedef void row_source(const void *context, size_t term, float *weights_r);

@@ -3,12 +3,12 @@
 #include <math.h>
 
 #include "trainer/base/parallel.h"
-#include "trainer/fit/early_exit.h"
+#include "trainer/fit/calibrate.h"
 #include "trainer/fit/predictions.h"
 #include "trainer/fit/term_table_builder.h"
 
 enum {
-    ENTRANT_LIMIT = 4,
+    CANDIDATE_LIMIT = 4,
     /* Settings are compared on an excerpt, so that tuning does not grow with the archive. */
     LEARNING_LIMIT = 30 * 1000,
     LEARNING_EFFORT = 3 * 1000 * 1000, /* messages times categories */
@@ -19,99 +19,99 @@ enum {
     STRONGER_LAMBDA = 4, /* the factor that is tried on such mail */
 };
 
-struct entrant {
-    struct recipe recipe;
-    struct parts parts; /* the draft's, with the part under trial being its own */
+struct candidate {
+    struct hyperparams hyperparams;
+    struct model_data data; /* the builder's, with the part under trial being its own */
     const struct imcm_index *index;
     double merit;
 };
 
-struct contest {
-    struct draft *draft;
-    struct lesson learning;
-    struct lesson judging;
-    struct entrant entrants[ENTRANT_LIMIT]; /* the first is the one to beat */
+struct tuning {
+    struct model_builder *builder;
+    struct dataset learning;
+    struct dataset judging;
+    struct candidate candidates[CANDIDATE_LIMIT]; /* the first is the one to beat */
     size_t count;
     size_t tried;
 };
 
-static struct entrant *enter(struct contest *contest, const struct recipe *recipe)
+static struct candidate *add_candidate(struct tuning *tuning, const struct hyperparams *hyperparams)
 {
-    struct entrant *entrant = &contest->entrants[contest->count++];
+    struct candidate *candidate = &tuning->candidates[tuning->count++];
 
-    g_assert(contest->count <= ENTRANT_LIMIT);
-    *entrant = (struct entrant){.recipe = *recipe, .parts = contest->draft->parts};
-    return entrant;
+    g_assert(tuning->count <= CANDIDATE_LIMIT);
+    *candidate = (struct candidate){.hyperparams = *hyperparams, .data = tuning->builder->data};
+    return candidate;
 }
 
-/* Tries the new entrants, and moves the winner to the front. It must win by over one message. */
-static void decide(struct contest *contest, parallel_job *try_entrants, bool side_by_side)
+/* Tries the new candidates, and moves the winner to the front. It must win by over one message. */
+static void decide(struct tuning *tuning, parallel_job *try_candidates, bool side_by_side)
 {
-    size_t untried = contest->count - contest->tried;
-    double margin = 1 / (double)(lesson_size(&contest->judging) + 1);
+    size_t untried = tuning->count - tuning->tried;
+    double margin = 1 / (double)(dataset_size(&tuning->judging) + 1);
     double to_beat;
     size_t winner = 0;
 
-    parallel_for(untried, side_by_side ? 1 : ENTRANT_LIMIT, try_entrants, contest);
-    to_beat = contest->entrants[0].merit + margin;
-    for (size_t i = 1; i < contest->count; i++) {
-        if (contest->entrants[i].merit > to_beat) {
-            to_beat = contest->entrants[i].merit;
+    parallel_for(untried, side_by_side ? 1 : CANDIDATE_LIMIT, try_candidates, tuning);
+    to_beat = tuning->candidates[0].merit + margin;
+    for (size_t i = 1; i < tuning->count; i++) {
+        if (tuning->candidates[i].merit > to_beat) {
+            to_beat = tuning->candidates[i].merit;
             winner = i;
         }
     }
-    struct entrant first = contest->entrants[0];
-    contest->entrants[0] = contest->entrants[winner];
-    contest->entrants[winner] = first;
-    contest->tried = contest->count;
+    struct candidate first = tuning->candidates[0];
+    tuning->candidates[0] = tuning->candidates[winner];
+    tuning->candidates[winner] = first;
+    tuning->tried = tuning->count;
 }
 
 static void try_tables(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
 {
-    struct contest *contest = context;
+    struct tuning *tuning = context;
 
     for (size_t i = begin; i < end; i++) {
-        struct entrant *entrant = &contest->entrants[contest->tried + i];
+        struct candidate *candidate = &tuning->candidates[tuning->tried + i];
 
-        draft_learn_table(&entrant->parts, &contest->learning, &contest->draft->statistics,
-                          &entrant->recipe);
+        model_builder_learn_table(&candidate->data, &tuning->learning, &tuning->builder->statistics,
+                                  &candidate->hyperparams);
         /* The table alone, on every term. */
-        entrant->parts.manifest.blend = (struct blend){.clear_lead = INFINITY};
-        entrant->merit = trials_merit(&entrant->parts, METHOD_SR, &contest->judging);
+        candidate->data.manifest.blend = (struct blend){.clear_lead = INFINITY};
+        candidate->merit = predictions_merit(&candidate->data, METHOD_SR, &tuning->judging);
     }
 }
 
-static void decide_table(struct contest *contest)
+static void decide_table(struct tuning *tuning)
 {
-    decide(contest, try_tables, contest->learning.corpus->category_count <= FEW_CATEGORIES);
-    while (contest->count > 1)
-        draft_release_table(&contest->entrants[--contest->count].parts);
-    contest->tried = 1;
+    decide(tuning, try_tables, tuning->learning.corpus->category_count <= FEW_CATEGORIES);
+    while (tuning->count > 1)
+        model_builder_release_table(&tuning->candidates[--tuning->count].data);
+    tuning->tried = 1;
 }
 
-static bool is_uneven(const struct lesson *lesson)
+static bool is_uneven(const struct dataset *dataset)
 {
     size_t starts[CATEGORY_LIMIT + 1];
     size_t smallest = SIZE_MAX;
     size_t largest = 0;
 
-    g_free(lesson_by_category(lesson, starts));
-    for (size_t i = 0; i < lesson->corpus->category_count; i++) {
+    g_free(dataset_by_category(dataset, starts));
+    for (size_t i = 0; i < dataset->corpus->category_count; i++) {
         smallest = MIN(smallest, starts[i + 1] - starts[i]);
         largest = MAX(largest, starts[i + 1] - starts[i]);
     }
     return largest > UNEVEN_RATIO * smallest;
 }
 
-static bool spans_a_year(const struct lesson *lesson)
+static bool spans_a_year(const struct dataset *dataset)
 {
     const int64_t year = INT64_C(365) * 24 * 60 * 60;
     int64_t oldest = INT64_MAX;
     int64_t newest = 0;
     size_t dated = 0;
 
-    for (size_t i = 0; i < lesson_size(lesson); i++) {
-        int64_t date = lesson_example(lesson, i)->date;
+    for (size_t i = 0; i < dataset_size(dataset); i++) {
+        int64_t date = dataset_example(dataset, i)->date;
 
         if (date > 0) {
             oldest = MIN(oldest, date);
@@ -119,10 +119,10 @@ static bool spans_a_year(const struct lesson *lesson)
             dated++;
         }
     }
-    return 2 * dated > lesson_size(lesson) && newest - oldest > year;
+    return 2 * dated > dataset_size(dataset) && newest - oldest > year;
 }
 
-static void choose_table(struct contest *contest, struct recipe *recipe)
+static void choose_table(struct tuning *tuning, struct hyperparams *hyperparams)
 {
     /* Rare words tell topics apart; common words and punctuation tell authors and sources apart. */
     static const struct {
@@ -133,139 +133,142 @@ static void choose_table(struct contest *contest, struct recipe *recipe)
         {0.75F, 0.25F, 0, 1.2F, 0.4F, true},
         {0.3F, 0.1F, 0.6F, 0.3F, 0, false},
     };
-    struct draft *draft = contest->draft;
-    const struct entrant *winner = &contest->entrants[0];
+    struct model_builder *builder = tuning->builder;
+    const struct candidate *winner = &tuning->candidates[0];
 
     /* The last pass changes little, and no ranking. */
-    recipe->support.passes--;
-    enter(contest, recipe);
+    hyperparams->table.passes--;
+    add_candidate(tuning, hyperparams);
     for (size_t i = 0; i < G_N_ELEMENTS(styles); i++) {
-        struct recipe *styled = &enter(contest, recipe)->recipe;
+        struct hyperparams *styled = &add_candidate(tuning, hyperparams)->hyperparams;
 
         styled->weighting.idf_power = styles[i].idf_power;
         styled->weighting.purity_power = styles[i].purity_power;
         styled->weighting.mark_length = styles[i].mark_length;
-        styled->support.lambda = styles[i].lambda;
-        styled->support.dropout = styles[i].dropout;
-        styled->support.one_sided = styles[i].one_sided;
+        styled->table.lambda = styles[i].lambda;
+        styled->table.dropout = styles[i].dropout;
+        styled->table.one_sided = styles[i].one_sided;
     }
-    decide_table(contest);
-    if (is_uneven(draft->lesson)) {
-        enter(contest, &winner->recipe)->recipe.support.lambda *= STRONGER_LAMBDA;
-        struct support_settings *plain = &enter(contest, &winner->recipe)->recipe.support;
+    decide_table(tuning);
+    if (is_uneven(builder->dataset)) {
+        add_candidate(tuning, &winner->hyperparams)->hyperparams.table.lambda *= STRONGER_LAMBDA;
+        struct sr_table_settings *plain =
+            &add_candidate(tuning, &winner->hyperparams)->hyperparams.table;
         plain->lambda *= STRONGER_LAMBDA;
         plain->small_size = 0;
-        decide_table(contest);
+        decide_table(tuning);
     }
-    if (spans_a_year(draft->lesson)) {
-        enter(contest, &winner->recipe)->recipe.support.recency = 0.8F;
-        decide_table(contest);
+    if (spans_a_year(builder->dataset)) {
+        add_candidate(tuning, &winner->hyperparams)->hyperparams.table.recency = 0.8F;
+        decide_table(tuning);
     }
-    *recipe = winner->recipe;
-    draft->parts = winner->parts;
-    if (lesson_size(&contest->learning) < lesson_size(draft->lesson)) {
-        draft_release_table(&draft->parts);
-        draft_learn_table(&draft->parts, draft->lesson, &draft->statistics, recipe);
+    *hyperparams = winner->hyperparams;
+    builder->data = winner->data;
+    if (dataset_size(&tuning->learning) < dataset_size(builder->dataset)) {
+        model_builder_release_table(&builder->data);
+        model_builder_learn_table(&builder->data, builder->dataset, &builder->statistics,
+                                  hyperparams);
     }
-    recipe->support.passes++;
+    hyperparams->table.passes++;
 }
 
 static void try_votes(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
 {
-    struct contest *contest = context;
+    struct tuning *tuning = context;
 
     for (size_t i = begin; i < end; i++) {
-        struct entrant *entrant = &contest->entrants[i];
+        struct candidate *candidate = &tuning->candidates[i];
 
-        entrant->parts.imcm = draft_votes(contest->draft, entrant->index, &entrant->recipe);
-        entrant->merit = trials_merit(&entrant->parts, METHOD_IMCM, &contest->judging);
+        candidate->data.imcm =
+            model_builder_votes(tuning->builder, candidate->index, &candidate->hyperparams);
+        candidate->merit = predictions_merit(&candidate->data, METHOD_IMCM, &tuning->judging);
     }
 }
 
 /* k is tried as it is and half as large again, and K as it is and doubled. */
-static void choose_imcm(struct contest *contest, struct recipe *recipe,
+static void choose_imcm(struct tuning *tuning, struct hyperparams *hyperparams,
                         const struct fit_settings *settings)
 {
-    struct draft *draft = contest->draft;
+    struct model_builder *builder = tuning->builder;
     size_t rank_choices = settings->imcm_rank == 0 ? 2 : 1;
     size_t vote_choices = settings->imcm_votes == 0 ? 2 : 1;
     struct imcm_index indexes[2];
 
-    contest->count = contest->tried = 0;
+    tuning->count = tuning->tried = 0;
     for (size_t i = 0; i < rank_choices; i++) {
-        struct recipe ranked = *recipe;
+        struct hyperparams ranked = *hyperparams;
 
         ranked.imcm.rank += i * ranked.imcm.rank / 2;
-        imcm_index_build(&indexes[i], draft->lesson, &draft->parts.vocabulary, &ranked.imcm,
-                         recipe->imcm_votes * vote_choices);
+        imcm_index_build(&indexes[i], builder->dataset, &builder->data.vocabulary, &ranked.imcm,
+                         hyperparams->imcm_votes * vote_choices);
         for (size_t j = 0; j < vote_choices; j++) {
-            struct entrant *entrant = enter(contest, &ranked);
+            struct candidate *candidate = add_candidate(tuning, &ranked);
 
-            entrant->recipe.imcm_votes *= j + 1;
-            entrant->index = &indexes[i];
+            candidate->hyperparams.imcm_votes *= j + 1;
+            candidate->index = &indexes[i];
         }
     }
-    decide(contest, try_votes, true);
-    *recipe = contest->entrants[0].recipe;
-    draft->parts.imcm = contest->entrants[0].parts.imcm;
-    for (size_t i = 1; i < contest->count; i++)
-        term_table_release(&contest->entrants[i].parts.imcm);
+    decide(tuning, try_votes, true);
+    *hyperparams = tuning->candidates[0].hyperparams;
+    builder->data.imcm = tuning->candidates[0].data.imcm;
+    for (size_t i = 1; i < tuning->count; i++)
+        term_table_release(&tuning->candidates[i].data.imcm);
     for (size_t i = 0; i < rank_choices; i++)
         imcm_index_release(&indexes[i]);
 }
 
 static void try_blends(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
 {
-    struct contest *contest = context;
+    struct tuning *tuning = context;
 
     for (size_t i = begin; i < end; i++) {
-        struct entrant *entrant = &contest->entrants[contest->tried + i];
+        struct candidate *candidate = &tuning->candidates[tuning->tried + i];
 
-        entrant->parts.manifest.blend = entrant->recipe.blend;
-        entrant->merit = trials_merit(&entrant->parts, METHOD_COMBINED, &contest->judging);
+        candidate->data.manifest.blend = candidate->hyperparams.blend;
+        candidate->merit = predictions_merit(&candidate->data, METHOD_COMBINED, &tuning->judging);
     }
 }
 
-static void choose_blend(struct contest *contest, struct recipe *recipe)
+static void choose_blend(struct tuning *tuning, struct hyperparams *hyperparams)
 {
-    const struct entrant *winner = &contest->entrants[0];
+    const struct candidate *winner = &tuning->candidates[0];
 
-    contest->count = contest->tried = 0;
-    enter(contest, recipe);
-    enter(contest, recipe)->recipe.blend.imcm_weight = 0.02F;
-    enter(contest, recipe)->recipe.blend.imcm_weight = 0.3F;
-    decide(contest, try_blends, false);
+    tuning->count = tuning->tried = 0;
+    add_candidate(tuning, hyperparams);
+    add_candidate(tuning, hyperparams)->hyperparams.blend.imcm_weight = 0.02F;
+    add_candidate(tuning, hyperparams)->hyperparams.blend.imcm_weight = 0.3F;
+    decide(tuning, try_blends, false);
 
-    contest->count = contest->tried = 1;
-    enter(contest, &winner->recipe)->recipe.blend.solver_weight = 0;
-    enter(contest, &winner->recipe)->recipe.blend.solver_weight = 0.3F;
-    decide(contest, try_blends, false);
-    *recipe = winner->recipe;
-    contest->draft->parts.manifest.blend = recipe->blend;
+    tuning->count = tuning->tried = 1;
+    add_candidate(tuning, &winner->hyperparams)->hyperparams.blend.solver_weight = 0;
+    add_candidate(tuning, &winner->hyperparams)->hyperparams.blend.solver_weight = 0.3F;
+    decide(tuning, try_blends, false);
+    *hyperparams = winner->hyperparams;
+    tuning->builder->data.manifest.blend = hyperparams->blend;
 }
 
-void tuning_run(struct draft *draft, struct recipe *recipe, const struct fit_settings *settings,
-                const struct lesson *held_out)
+void tuning_run(struct model_builder *builder, struct hyperparams *hyperparams,
+                const struct fit_settings *settings, const struct dataset *held_out)
 {
     if (settings->weighting != WEIGHTING_AUTO) {
-        draft_learn(draft, recipe);
+        model_builder_learn(builder, hyperparams);
         return;
     }
-    struct contest contest = {
-        .draft = draft,
-        .learning = lesson_excerpt(
-            draft->lesson,
-            MIN(LEARNING_LIMIT, LEARNING_EFFORT / draft->lesson->corpus->category_count)),
-        .judging = lesson_excerpt(held_out, JUDGING_LIMIT),
+    struct tuning tuning = {
+        .builder = builder,
+        .learning = dataset_excerpt(
+            builder->dataset,
+            MIN(LEARNING_LIMIT, LEARNING_EFFORT / builder->dataset->corpus->category_count)),
+        .judging = dataset_excerpt(held_out, JUDGING_LIMIT),
     };
 
-    choose_table(&contest, recipe);
-    choose_imcm(&contest, recipe, settings);
-    draft_learn_rest(draft, recipe);
-    if (recipe->blend.solver_weight < 1) {
-        early_exit_choose(&recipe->blend, &draft->parts, &contest.judging);
-        choose_blend(&contest, recipe);
+    choose_table(&tuning, hyperparams);
+    choose_imcm(&tuning, hyperparams, settings);
+    model_builder_learn_rest(builder, hyperparams);
+    if (hyperparams->blend.solver_weight < 1) {
+        early_exit_choose(&hyperparams->blend, &builder->data, &tuning.judging);
+        choose_blend(&tuning, hyperparams);
     }
-    lesson_release(&contest.learning);
-    lesson_release(&contest.judging);
+    dataset_release(&tuning.learning);
+    dataset_release(&tuning.judging);
 }

@@ -5,10 +5,10 @@
 #include "trainer/fit/model_builder.h"
 
 /*
- * Learns every part of a draft that has just begun, and changes the recipe wherever another choice
- * does clearly better on `held_out`. What the settings fix is left alone.
+ * Learns every part of a builder that has just begun, and changes the hyperparams wherever another
+ * choice does clearly better on `held_out`. What the settings fix is left alone.
  */
-void tuning_run(struct draft *draft, struct recipe *recipe, const struct fit_settings *settings,
-                const struct lesson *held_out);
+void tuning_run(struct model_builder *builder, struct hyperparams *hyperparams,
+                const struct fit_settings *settings, const struct dataset *held_out);
 
 #endif

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "trainer/base/parallel.h"
+#include "trainer/fit/algebra.h"
 #include "trainer/fit/dataset.h"
-#include "trainer/fit/memory.h"
 
 enum {
     /* In a larger archive, a term that this many messages lack would not make the limit. */
@@ -33,7 +33,7 @@ struct spelling {
 };
 
 /* One kind's terms, in open addressing. */
-struct tally {
+struct histogram {
     struct slot *slots;
     size_t slot_count;
     size_t used;
@@ -41,55 +41,55 @@ struct tally {
 
 struct survey {
     const struct corpus *corpus;
-    const struct term_census_rules *rules;
+    const struct vocabulary_rules *rules;
     GArray *sample;
-    struct tally tallies[TERM_KINDS];
+    struct histogram histograms[TERM_KINDS];
     GArray *spellings;
 };
 
-static struct slot *home_slot(const struct tally *tally, uint64_t key)
+static struct slot *home_slot(const struct histogram *histogram, uint64_t key)
 {
-    return &tally->slots[(key >> 32) * tally->slot_count >> 32];
+    return &histogram->slots[(key >> 32) * histogram->slot_count >> 32];
 }
 
-static struct slot *find_slot(const struct tally *tally, uint64_t key)
+static struct slot *find_slot(const struct histogram *histogram, uint64_t key)
 {
-    struct slot *slot = home_slot(tally, key);
+    struct slot *slot = home_slot(histogram, key);
 
     while (slot->frequency != 0 && slot->key != key)
-        slot = slot + 1 < tally->slots + tally->slot_count ? slot + 1 : tally->slots;
+        slot = slot + 1 < histogram->slots + histogram->slot_count ? slot + 1 : histogram->slots;
     return slot;
 }
 
-static void make_room(struct tally *tally)
+static void make_room(struct histogram *histogram)
 {
-    if (tally->slots != NULL && 3 * (tally->used + TERM_BATCH) < 2 * tally->slot_count)
+    if (histogram->slots != NULL && 3 * (histogram->used + TERM_BATCH) < 2 * histogram->slot_count)
         return;
-    struct tally larger = {.slot_count = MAX(3 * tally->slot_count, FIRST_SLOTS),
-                           .used = tally->used};
+    struct histogram larger = {.slot_count = MAX(3 * histogram->slot_count, FIRST_SLOTS),
+                               .used = histogram->used};
 
     larger.slots = large_new(larger.slot_count, sizeof(struct slot));
-    for (size_t i = 0; i < tally->slot_count; i++) {
-        if (tally->slots[i].frequency != 0)
-            *find_slot(&larger, tally->slots[i].key) = tally->slots[i];
+    for (size_t i = 0; i < histogram->slot_count; i++) {
+        if (histogram->slots[i].frequency != 0)
+            *find_slot(&larger, histogram->slots[i].key) = histogram->slots[i];
     }
-    large_free(tally->slots);
-    *tally = larger;
+    large_free(histogram->slots);
+    *histogram = larger;
 }
 
-static void tally_message(struct survey *survey, struct tally *tally, enum term_kind kind,
-                          const struct words *words, uint32_t message)
+static void histogram_message(struct survey *survey, struct histogram *histogram,
+                              enum term_kind kind, const struct words *words, uint32_t message)
 {
     struct term_cursor cursor = {.words = words, .kind = kind};
     struct term terms[TERM_BATCH];
     size_t count;
 
     while ((count = terms_next(&cursor, terms)) > 0) {
-        make_room(tally);
+        make_room(histogram);
         for (size_t i = 0; i < count; i++)
-            __builtin_prefetch(home_slot(tally, terms[i].key), 1);
+            __builtin_prefetch(home_slot(histogram, terms[i].key), 1);
         for (size_t i = 0; i < count; i++) {
-            struct slot *slot = find_slot(tally, terms[i].key);
+            struct slot *slot = find_slot(histogram, terms[i].key);
 
             if (kind == TERM_WORD && slot->frequency == 0) {
                 const struct word *word = &words->list[terms[i].word];
@@ -97,7 +97,7 @@ static void tally_message(struct survey *survey, struct tally *tally, enum term_
 
                 g_array_append_val(survey->spellings, spelling);
             }
-            tally->used += slot->frequency == 0;
+            histogram->used += slot->frequency == 0;
             slot->key = terms[i].key;
             slot->frequency += (slot->last_message != message) | survey->rules->by_occurrence;
             slot->last_message = message;
@@ -105,20 +105,20 @@ static void tally_message(struct survey *survey, struct tally *tally, enum term_
     }
 }
 
-static void tally_kind(void *context, size_t kind, size_t end G_GNUC_UNUSED,
-                       size_t worker G_GNUC_UNUSED)
+static void histogram_kind(void *context, size_t kind, size_t end G_GNUC_UNUSED,
+                           size_t worker G_GNUC_UNUSED)
 {
     struct survey *survey = context;
     g_autoptr(GArray) buffer = g_array_new(FALSE, FALSE, sizeof(struct word));
-    struct tally tally = {0};
+    struct histogram histogram = {0};
 
     for (guint i = 0; i < survey->sample->len && survey->rules->shape.kind_lengths[kind] > 0; i++) {
         struct words words =
             corpus_words(survey->corpus, g_array_index(survey->sample, uint32_t, i), buffer);
 
-        tally_message(survey, &tally, kind, &words, i + 1);
+        histogram_message(survey, &histogram, kind, &words, i + 1);
     }
-    survey->tallies[kind] = tally;
+    survey->histograms[kind] = histogram;
 }
 
 /* Whole frequencies are in or out together: the least priority at which the terms fit. */
@@ -131,11 +131,11 @@ static uint32_t least_priority(const struct survey *survey)
     size_t total = 0;
 
     for (size_t kind = 0; kind < TERM_KINDS; kind++) {
-        const struct tally *tally = &survey->tallies[kind];
+        const struct histogram *histogram = &survey->histograms[kind];
         uint32_t priority = priority_of(kind);
 
-        for (size_t i = 0; i < tally->slot_count; i++)
-            sizes[MIN((uint64_t)tally->slots[i].frequency * priority, TIERS - 1)]++;
+        for (size_t i = 0; i < histogram->slot_count; i++)
+            sizes[MIN((uint64_t)histogram->slots[i].frequency * priority, TIERS - 1)]++;
     }
     for (uint32_t tier = TIERS - 1; tier > 0; tier--) {
         total += sizes[tier];
@@ -155,20 +155,20 @@ static int most_frequent_first(const void *left, const void *right)
     return (a->key > b->key) - (a->key < b->key);
 }
 
-/* Moves the terms that are kept to the front of the tally, in order. Returns how many. */
-static size_t keep_terms(struct tally *tally, uint32_t least, size_t skipped, size_t room)
+/* Moves the terms that are kept to the front of the histogram, in order. Returns how many. */
+static size_t keep_terms(struct histogram *histogram, uint32_t least, size_t skipped, size_t room)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < tally->slot_count; i++) {
-        tally->slots[count] = tally->slots[i];
-        count += tally->slots[i].frequency >= least;
+    for (size_t i = 0; i < histogram->slot_count; i++) {
+        histogram->slots[count] = histogram->slots[i];
+        count += histogram->slots[i].frequency >= least;
     }
     if (count <= skipped)
         return 0;
-    qsort(tally->slots, count, sizeof(struct slot), most_frequent_first);
+    qsort(histogram->slots, count, sizeof(struct slot), most_frequent_first);
     count = MIN(count - skipped, room);
-    memmove(tally->slots, tally->slots + skipped, count * sizeof(struct slot));
+    memmove(histogram->slots, histogram->slots + skipped, count * sizeof(struct slot));
     return count;
 }
 
@@ -189,7 +189,7 @@ static bool place(struct bucket *bucket, const struct bucket *last, uint64_t key
 }
 
 /* False if a spill reached the last bucket, which has to stay empty. */
-static bool fill_buckets(struct vocabulary *vocabulary, const struct tally *tallies)
+static bool fill_buckets(struct vocabulary *vocabulary, const struct histogram *histograms)
 {
     struct bucket *buckets = large_new(vocabulary->bucket_count, sizeof(*buckets));
     uint32_t number = 0;
@@ -197,7 +197,7 @@ static bool fill_buckets(struct vocabulary *vocabulary, const struct tally *tall
     large_free(vocabulary->buckets);
     vocabulary->buckets = buckets;
     for (size_t kind = 0; kind < TERM_KINDS; kind++) {
-        for (const struct slot *slot = tallies[kind].slots;
+        for (const struct slot *slot = histograms[kind].slots;
              number < vocabulary->shape.kind_ends[kind]; slot++) {
             if (!place(buckets + vocabulary_home(vocabulary, slot->key),
                        buckets + vocabulary->bucket_count - 1, slot->key, number++))
@@ -228,37 +228,37 @@ static GString *spell_words(const struct vocabulary *vocabulary, const GArray *s
     return text;
 }
 
-void term_census_take(struct term_census *census_r, const struct corpus *corpus,
-                      const struct term_census_rules *rules)
+void vocabulary_builder_run(struct vocabulary_builder *terms_r, const struct corpus *corpus,
+                            const struct vocabulary_rules *rules)
 {
     g_autoptr(GArray) all = examples_where(corpus, true, true);
     g_autoptr(GArray) sample = examples_sample(corpus, all, SAMPLE_MESSAGES);
     g_autoptr(GArray) spellings = g_array_new(FALSE, FALSE, sizeof(struct spelling));
     struct survey survey = {corpus, rules, sample, .spellings = spellings};
-    struct vocabulary *vocabulary = &census_r->vocabulary;
+    struct vocabulary *vocabulary = &terms_r->vocabulary;
     size_t size = 0;
 
-    *census_r = (struct term_census){.vocabulary.shape = rules->shape};
-    parallel_for(TERM_KINDS, 1, tally_kind, &survey);
+    *terms_r = (struct vocabulary_builder){.vocabulary.shape = rules->shape};
+    parallel_for(TERM_KINDS, 1, histogram_kind, &survey);
     uint32_t least = rules->by_occurrence ? 1 : least_priority(&survey);
     for (size_t kind = 0; kind < TERM_KINDS; kind++) {
         uint32_t priority = priority_of(kind);
 
-        census_r->least_messages[kind] = (least + priority - 1) / priority;
-        size += keep_terms(&survey.tallies[kind], census_r->least_messages[kind],
+        terms_r->least_messages[kind] = (least + priority - 1) / priority;
+        size += keep_terms(&survey.histograms[kind], terms_r->least_messages[kind],
                            kind == TERM_WORD ? rules->stop_words : 0, rules->limit - size);
         vocabulary->shape.kind_ends[kind] = (uint32_t)size;
     }
     vocabulary->bucket_count = size / TERMS_PER_BUCKET + 2;
-    while (!fill_buckets(vocabulary, survey.tallies))
+    while (!fill_buckets(vocabulary, survey.histograms))
         vocabulary->bucket_count += vocabulary->bucket_count / 32 + 1;
-    census_r->spellings = spell_words(vocabulary, spellings);
+    terms_r->spellings = spell_words(vocabulary, spellings);
     for (size_t kind = 0; kind < TERM_KINDS; kind++)
-        large_free(survey.tallies[kind].slots);
+        large_free(survey.histograms[kind].slots);
 }
 
-void term_census_release(struct term_census *census)
+void vocabulary_builder_release(struct vocabulary_builder *terms)
 {
-    large_free(census->vocabulary.buckets);
-    g_string_free(census->spellings, TRUE);
+    large_free(terms->vocabulary.buckets);
+    g_string_free(terms->spellings, TRUE);
 }

@@ -26,17 +26,17 @@ static void find_errors(float *counters, size_t category_count, size_t votes, ui
         counters[i] = (float)(i == truth) - counters[i] / total;
 }
 
-void vote_strength_learn(struct term_table *table, size_t votes, const struct lesson *lesson,
+void vote_strength_learn(struct term_table *table, size_t votes, const struct dataset *dataset,
                          const struct vocabulary *vocabulary)
 {
-    struct lesson sample = lesson_sample(lesson, MESSAGE_LIMIT);
-    g_autofree float *values = g_new(float, lesson->bags->largest + 1);
-    size_t count = lesson_size(&sample);
+    struct dataset sample = dataset_sample(dataset, MESSAGE_LIMIT);
+    g_autofree float *values = g_new(float, dataset->bags->largest + 1);
+    size_t count = dataset_size(&sample);
     float errors[TABLE_SUMS];
 
     for (size_t step = 0; step < PASSES * count; step++) {
-        const struct example *example = lesson_example(&sample, step % count);
-        const struct bag *bag = lesson_bag(&sample, step % count);
+        const struct example *example = dataset_example(&sample, step % count);
+        const struct bag *bag = dataset_bag(&sample, step % count);
         size_t pass = step / count;
         float rate = first_rate * MIN(example->weight, 1) / (float)((pass + 1) * votes);
 
@@ -56,5 +56,5 @@ void vote_strength_learn(struct term_table *table, size_t votes, const struct le
             }
         }
     }
-    lesson_release(&sample);
+    dataset_release(&sample);
 }

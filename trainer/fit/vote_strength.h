@@ -9,7 +9,7 @@
 #include "trainer/fit/dataset.h"
 
 /* Learns each row's scale, never negative, in a built table whose rows hold `votes` votes. */
-void vote_strength_learn(struct term_table *table, size_t votes, const struct lesson *lesson,
+void vote_strength_learn(struct term_table *table, size_t votes, const struct dataset *dataset,
                          const struct vocabulary *vocabulary);
 
 #endif

@@ -9,7 +9,7 @@ struct spread {
 };
 
 static void add_category(struct term_statistics *statistics, struct spread *spreads,
-                         const struct lesson *lesson, const uint32_t *positions, size_t size,
+                         const struct dataset *dataset, const uint32_t *positions, size_t size,
                          uint32_t *work)
 {
     uint32_t *counts = work;
@@ -17,7 +17,7 @@ static void add_category(struct term_statistics *statistics, struct spread *spre
     size_t met_count = 0;
 
     for (size_t i = 0; i < size; i++) {
-        const struct bag *bag = lesson_bag(lesson, positions[i]);
+        const struct bag *bag = dataset_bag(dataset, positions[i]);
 
         for (uint32_t at = 0, end = bag_size(bag); at < end; at++) {
             uint32_t term = entry_column(bag->entries[at]);
@@ -51,13 +51,13 @@ static float log_idf(size_t message_count, uint32_t holders)
     return logf(1 + logf((float)(message_count + 1) / (float)(holders + 1)));
 }
 
-void term_statistics_gather(struct term_statistics *statistics_r, const struct lesson *lesson,
-                            const struct term_census *census)
+void term_statistics_gather(struct term_statistics *statistics_r, const struct dataset *dataset,
+                            const struct vocabulary_builder *terms)
 {
-    size_t count = vocabulary_size(&census->vocabulary);
-    size_t categories = lesson->corpus->category_count;
+    size_t count = vocabulary_size(&terms->vocabulary);
+    size_t categories = dataset->corpus->category_count;
     size_t starts[CATEGORY_LIMIT + 1];
-    g_autofree uint32_t *positions = lesson_by_category(lesson, starts);
+    g_autofree uint32_t *positions = dataset_by_category(dataset, starts);
     g_autofree struct spread *spreads = g_new0(struct spread, count);
     g_autofree uint32_t *work = g_new0(uint32_t, 2 * count + 1);
 
@@ -66,21 +66,21 @@ void term_statistics_gather(struct term_statistics *statistics_r, const struct l
         .messages = g_new0(uint32_t, count),
         .log_idf = g_new0(float, count),
         .log_purity = g_new0(float, count),
-        .highest_log_idf = log_idf(lesson_size(lesson), 1),
+        .highest_log_idf = log_idf(dataset_size(dataset), 1),
     };
     for (size_t i = 0; i < categories; i++)
-        add_category(statistics_r, spreads, lesson, positions + starts[i],
+        add_category(statistics_r, spreads, dataset, positions + starts[i],
                      starts[i + 1] - starts[i], work);
     for (size_t kind = 0, term = 0; kind < TERM_KINDS; kind++) {
-        for (; term < census->vocabulary.shape.kind_ends[kind]; term++) {
+        for (; term < terms->vocabulary.shape.kind_ends[kind]; term++) {
             uint32_t messages = statistics_r->messages[term];
 
             /* Held-out mail helped to choose the vocabulary, which must not flatter the trials. */
-            if (messages < census->least_messages[kind]) {
+            if (messages < terms->least_messages[kind]) {
                 statistics_r->messages[term] = 0;
                 continue;
             }
-            statistics_r->log_idf[term] = log_idf(lesson_size(lesson), messages);
+            statistics_r->log_idf[term] = log_idf(dataset_size(dataset), messages);
             statistics_r->log_purity[term] = logf(purity_of(spreads[term], categories));
         }
     }
@@ -109,4 +109,46 @@ void weighting_apply(struct vocabulary *vocabulary, const struct term_statistics
     for (size_t kind = 0; kind < TERM_KINDS; kind++)
         vocabulary->shape.kind_floors[kind] =
             kind == TERM_MARK ? 0 : settings->floor * heaviest * heaviest;
+}
+
+static void raise_prominence(struct word_profile *profiles, size_t word_count,
+                             const struct bag *bag, float *values)
+{
+    const float *damped = bag_damped_counts();
+    size_t size = bag->kind_ends[TERM_WORD];
+    float square = 0;
+
+    for (size_t i = 0; i < size; i++) {
+        uint32_t word = entry_column(bag->entries[i]);
+
+        values[i] = word < word_count
+                        ? damped[entry_amount(bag->entries[i])] * (float)profiles[word].rarity
+                        : 0;
+        square += values[i] * values[i];
+    }
+    float scale = UINT8_MAX / sqrtf(MAX(square, 1));
+    for (size_t i = 0; i < size; i++) {
+        if (values[i] > 0) {
+            uint8_t *prominence = &profiles[entry_column(bag->entries[i])].prominence;
+
+            *prominence = MAX(*prominence, (uint8_t)(values[i] * scale + 0.5F));
+        }
+    }
+}
+
+struct word_profile *profiles_make(const struct dataset *dataset, size_t word_count,
+                                   const struct term_statistics *statistics)
+{
+    struct word_profile *profiles = g_new0(struct word_profile, word_count);
+    g_autofree float *values = g_new(float, dataset->bags->largest + 1);
+
+    for (size_t word = 0; word < word_count; word++) {
+        float rarity = expf(statistics->log_idf[word] - statistics->highest_log_idf);
+
+        if (statistics->messages[word] > 0)
+            profiles[word].rarity = (uint8_t)CLAMP(rarity * UINT8_MAX, 1, UINT8_MAX);
+    }
+    for (size_t i = 0; i < dataset_size(dataset); i++)
+        raise_prominence(profiles, word_count, dataset_bag(dataset, i), values);
+    return profiles;
 }

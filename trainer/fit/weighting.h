@@ -12,21 +12,25 @@ struct weighting_settings {
     float floor;       /* a message's length is padded as if by this many of the rarest terms */
 };
 
-/* What a lesson says of each term. */
+/* What a dataset says of each term. */
 struct term_statistics {
     size_t count;
-    uint32_t *messages; /* that hold it; 0 if the lesson alone would not have kept the term */
+    uint32_t *messages; /* that hold it; 0 if the dataset alone would not have kept the term */
     float *log_idf;
     float *log_purity; /* purity is one less the term's normalised entropy over categories */
     float highest_log_idf;
 };
 
-void term_statistics_gather(struct term_statistics *statistics_r, const struct lesson *lesson,
-                            const struct term_census *census);
+void term_statistics_gather(struct term_statistics *statistics_r, const struct dataset *dataset,
+                            const struct vocabulary_builder *terms);
 void term_statistics_release(struct term_statistics *statistics);
 
 /* Sets the vocabulary's weights, which the caller frees with g_free(), and its shape to match. */
 void weighting_apply(struct vocabulary *vocabulary, const struct term_statistics *statistics,
                      const struct weighting_settings *settings);
+
+/* One for each of the vocabulary's words. The caller frees them with g_free(). */
+struct word_profile *profiles_make(const struct dataset *dataset, size_t word_count,
+                                   const struct term_statistics *statistics);
 
 #endif

@@ -82,7 +82,7 @@ static void append_string(GByteArray *strings, const char *string)
     g_byte_array_append(strings, (const guint8 *)string, (guint)strlen(string) + 1);
 }
 
-bool writer_save(const char *folder, struct parts *parts, const struct annex *annex,
+bool writer_save(const char *folder, struct model_data *data, const struct annex *annex,
                  char id_r[MODEL_ID_SIZE], struct failure *failure)
 {
     const struct corpus *corpus = annex->exemplars->corpus;
@@ -93,31 +93,31 @@ bool writer_save(const char *folder, struct parts *parts, const struct annex *an
     uint32_t rank = (uint32_t)annex->vectors->columns;
     uint64_t checksum = 0;
 
-    for (size_t i = 0; i < lesson_size(annex->exemplars); i++)
-        append_string(sources, lesson_example(annex->exemplars, i)->source);
+    for (size_t i = 0; i < dataset_size(annex->exemplars); i++)
+        append_string(sources, dataset_example(annex->exemplars, i)->source);
     for (size_t i = 0; i < corpus->category_count; i++)
         append_string(names, corpus->categories[i]);
 
-    vocabulary_describe(&parts->vocabulary, files[FILE_VOCABULARY]);
-    term_table_describe(&parts->imcm, files[FILE_IMCM]);
-    term_table_describe(&parts->sr, files[FILE_SR]);
-    dictionary_describe(&parts->dictionary, files[FILE_SR] + TABLE_SECTIONS);
-    term_table_describe(&parts->bayes, files[FILE_NB]);
-    files[FILE_NB][TABLE_SECTIONS] = SECTION(parts->bayes_categories, corpus->category_count);
+    vocabulary_describe(&data->vocabulary, files[FILE_VOCABULARY]);
+    term_table_describe(&data->imcm, files[FILE_IMCM]);
+    term_table_describe(&data->sr, files[FILE_SR]);
+    dictionary_describe(&data->dictionary, files[FILE_SR] + TABLE_SECTIONS);
+    term_table_describe(&data->bayes, files[FILE_NB]);
+    files[FILE_NB][TABLE_SECTIONS] = SECTION(data->bayes_categories, corpus->category_count);
     files[FILE_SPELLINGS][0] = SECTION(annex->spellings->str, annex->spellings->len);
     files[FILE_SPELLINGS][1] =
-        SECTION(annex->message_counts, vocabulary_word_count(&parts->vocabulary));
+        SECTION(annex->message_counts, vocabulary_word_count(&data->vocabulary));
     files[FILE_VECTORS][0] = SECTION(&rank, 1);
     files[FILE_VECTORS][1] = SECTION(vectors->data, vectors->len);
     files[FILE_EXEMPLARS][0] = SECTION(sources->data, sources->len);
-    files[FILE_MANIFEST][0] = SECTION(&parts->manifest, 1);
+    files[FILE_MANIFEST][0] = SECTION(&data->manifest, 1);
     files[FILE_MANIFEST][1] = SECTION(names->data, names->len);
 
     for (int kind = 0; kind < FILE_KINDS; kind++) {
         if (!write_file(folder, kind, files[kind], &checksum, failure))
             return false;
         if (kind < FILE_BOUND_KINDS)
-            parts->manifest.checksums[kind] = checksum;
+            data->manifest.checksums[kind] = checksum;
     }
     model_format_id(checksum, id_r);
     return true;

@@ -11,11 +11,11 @@ struct annex {
     const GString *spellings;
     const uint32_t *message_counts; /* by word */
     const struct dense *vectors;
-    const struct lesson *exemplars;
+    const struct dataset *exemplars;
 };
 
 /* Writes and syncs every file, and fills in the manifest's checksums on the way. */
-bool writer_save(const char *folder, struct parts *parts, const struct annex *annex,
+bool writer_save(const char *folder, struct model_data *data, const struct annex *annex,
                  char id_r[MODEL_ID_SIZE], struct failure *failure);
 
 #endif

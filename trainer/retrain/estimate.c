@@ -30,12 +30,11 @@ void estimate_take(const struct corpus *corpus, const struct fit_report *fitted,
     struct evaluation *evaluation =
         evaluation_new((const char *const *)corpus->categories, corpus->category_count);
 
-    for (size_t i = 0; i < fitted->trial_count; i++) {
-        const struct trial *trial = &fitted->trials[i];
-        int truth = (int)corpus->examples[trial->example].category;
+    for (size_t i = 0; i < fitted->held_out_count; i++) {
+        const struct prediction *one = &fitted->held_out[i];
 
         evaluation_add(evaluation,
-                       (struct outcome){truth, trial->best, trial->tagged, trial->confidence});
+                       (struct outcome){one->truth, one->best, one->tagged, one->confidence});
     }
     evaluation_finish(evaluation);
     json_object_set_new(report, "held_out", evaluation_json(evaluation));

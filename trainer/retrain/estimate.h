@@ -2,6 +2,8 @@
 #ifndef TRAINER_RETRAIN_ESTIMATE_H
 #define TRAINER_RETRAIN_ESTIMATE_H
 
+#include <jansson.h>
+
 #include "trainer/fit/fit.h"
 
 /* Adds "held_out" to a report that has its census. With `print`, also tells it on stdout. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -86,6 +87,19 @@ static bool fit_in_staging(const struct learning *learning, struct corpus *corpu
                       learning->store->path, cause.text);
 }
 
+static json_t *choices_json(const struct choice *choice)
+{
+    json_t *object = json_object();
+
+    for (; choice->name[0] != '\0'; choice++)
+        json_object_set_new(object, choice->name,
+                            choice->type == CHOICE_FLAG ? json_boolean(choice->value != 0)
+                            : choice->type == CHOICE_COUNT
+                                ? json_integer((json_int_t)choice->value)
+                                : json_real(round(choice->value * 100) / 100));
+    return object;
+}
+
 json_t *learn(const struct learning *learning, struct readers *readers, struct failure *failure)
 {
     json_t *report =
@@ -97,8 +111,8 @@ json_t *learn(const struct learning *learning, struct readers *readers, struct f
         fit_in_staging(learning, corpus, &fitted, failure)) {
         json_object_set_new(report, "id", json_string(fitted.model_id));
         estimate_take(corpus, &fitted, learning->print, report);
-        json_object_set_new(report, "choices", fitted.choices);
-        g_free(fitted.trials);
+        json_object_set_new(report, "choices", choices_json(fitted.choices));
+        g_free(fitted.held_out);
     } else {
         g_clear_pointer(&report, json_decref);
     }

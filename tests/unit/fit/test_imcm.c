@@ -79,7 +79,7 @@ static void check_against_the_paper(uint32_t seed)
     struct imcm_index index;
 
     term_similarity(toy, t);
-    imcm_index_build(&index, &toy->lesson, &toy->vocabulary, &settings, VOTES + 3);
+    imcm_index_build(&index, &toy->dataset, &toy->vocabulary, &settings, VOTES + 3);
     struct term_table table = imcm_index_table(&index, VOTES);
     for (uint32_t word = 0; word < TOY_WORDS; word++) {
         float expected[CATEGORIES] = {0};
@@ -117,7 +117,7 @@ static void test_rank_and_votes_may_exceed_the_data(void **state)
     float votes[TABLE_SUMS];
 
     (void)state;
-    imcm_index_build(&index, &toy->lesson, &toy->vocabulary, &settings, 2 * TOY_MESSAGES);
+    imcm_index_build(&index, &toy->dataset, &toy->vocabulary, &settings, 2 * TOY_MESSAGES);
     struct term_table table = imcm_index_table(&index, index.depth);
     term_table_row(&table, 0, votes);
     for (size_t category = 0; category < CATEGORIES; category++)

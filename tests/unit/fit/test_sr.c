@@ -32,7 +32,7 @@ static int set_up(void **state)
     struct toy *toy = fixture->toy = toy_new(1, CATEGORIES);
     struct toy *unseen = fixture->unseen = toy_new(2, CATEGORIES);
 
-    fixture->dictionary = exemplars_build(&toy->lesson, &toy->vocabulary,
+    fixture->dictionary = exemplars_build(&toy->dataset, &toy->vocabulary,
                                           (struct exemplar_limits){SIZE_MAX, SIZE_MAX});
     bag_weigh_words(&unseen->bag_list[1], &toy->vocabulary, fixture->values);
     fixture->query =
@@ -143,9 +143,9 @@ static void test_shortlist_holds_the_nearest(void **state)
 static void test_table_is_signed_support_after_the_gaussian_step(void **state)
 {
     struct fixture *fixture = *state;
-    struct support_settings settings = {.lambda = exact.lambda, .passes = 60};
+    struct sr_table_settings settings = {.lambda = exact.lambda, .passes = 60};
     struct term_table table =
-        support_fit(&fixture->toy->lesson, &fixture->toy->vocabulary, &settings);
+        sr_table_fit(&fixture->toy->dataset, &fixture->toy->vocabulary, &settings);
     double beta[TOY_MESSAGES];
     double expected[CATEGORIES] = {0};
     float sums[TABLE_SUMS];

@@ -47,8 +47,8 @@ struct toy *toy_new(uint32_t seed, size_t category_count)
     for (size_t i = 0; i < TOY_MESSAGES; i++)
         write_message(toy, i, random);
     toy->bags = (struct bags){.list = toy->bag_list, .scripts = toy->scripts, .largest = TOY_WORDS};
-    toy->lesson =
-        (struct lesson){&toy->corpus, &toy->bags, examples_where(&toy->corpus, true, true)};
+    toy->dataset =
+        (struct dataset){&toy->corpus, &toy->bags, examples_where(&toy->corpus, true, true)};
     for (size_t word = 0; word < TOY_WORDS; word++)
         toy->weights[word] = 1;
     for (size_t kind = 0; kind < TERM_KINDS; kind++)
@@ -60,7 +60,7 @@ struct toy *toy_new(uint32_t seed, size_t category_count)
 
 void toy_free(struct toy *toy)
 {
-    lesson_release(&toy->lesson);
+    dataset_release(&toy->dataset);
     g_free(toy);
 }
 

@@ -1,4 +1,4 @@
-/* A small random lesson, with its counts also as a plain matrix for dense reference code. */
+/* A small random dataset, with its counts also as a plain matrix for dense reference code. */
 #ifndef TESTS_FIT_TOY_H
 #define TESTS_FIT_TOY_H
 
@@ -21,7 +21,7 @@ enum {
 struct toy {
     double counts[TOY_MESSAGES][TOY_WORDS];
     double unit[TOY_MESSAGES][TOY_WORDS]; /* each message at unit length */
-    struct lesson lesson;
+    struct dataset dataset;
     struct vocabulary vocabulary;
 
     struct corpus corpus;

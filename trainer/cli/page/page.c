@@ -127,14 +127,14 @@ static void write_category(GString *page, const struct category_score *score,
 static bool write_categories(GString *page, const struct exam *exam, struct failure *failure)
 {
     const struct category_score *first = evaluation_category(exam->evaluation, 0);
-    struct model_lexicon *lexicon = model_lexicon_open(exam->model, failure);
+    struct spellings *lexicon = spellings_open(exam->model, failure);
     g_autofree struct scored_word *words = NULL;
     g_autoptr(GPtrArray) scores = NULL;
 
     if (lexicon == NULL)
         return false;
     words = g_new(struct scored_word, model_category_count(exam->model) * TOP_WORDS);
-    model_lexicon_top_words(lexicon, exam->settings->method, TOP_WORDS, words);
+    spellings_top_words(lexicon, exam->settings->method, TOP_WORDS, words);
     scores = evaluation_weakest_first(exam->evaluation);
 
     open_section(page, "Categories", "The weakest first, with the words that speak most for each.");
@@ -149,7 +149,7 @@ static bool write_categories(GString *page, const struct exam *exam, struct fail
         write_category(page, score, score->known ? words + (score - first) * TOP_WORDS : NULL);
     }
     html_printf(page, "</table></div>\n</section>\n");
-    model_lexicon_free(&lexicon);
+    spellings_free(&lexicon);
     return true;
 }
 
