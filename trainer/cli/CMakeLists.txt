@@ -24,7 +24,6 @@ add_library(trainer_cli STATIC
     page/heat_map.c
     page/markup.c
     page/page.c
-    page/page_style.c
     rewrite.c
     spool.c
     table.c

@@ -7,7 +7,7 @@
 #include "trainer/cli/command.h"
 #include "trainer/cli/tally_output.h"
 #include "trainer/cli/verdict_line.h"
-#include "trainer/eval/classifier_scratch.h"
+#include "trainer/eval/evaluate.h"
 
 struct classifying {
     const struct model *model;

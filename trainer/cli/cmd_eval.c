@@ -1,24 +1,26 @@
 #include "trainer/cli/command.h"
+#include "trainer/cli/evaluation_output.h"
 #include "trainer/cli/page/page.h"
 #include "trainer/cli/tally_output.h"
 
-static void print_results(const struct invocation *invocation, const struct exam *exam,
+static void print_results(const struct invocation *invocation, const struct evaluator *evaluator,
                           const struct comparison *comparison)
 {
     if (invocation->json) {
-        json_t *object = evaluation_json(exam->evaluation);
+        json_t *object = evaluation_json(evaluator->evaluation);
 
-        json_object_set_new(object, "model", json_string(model_id(exam->model)));
-        json_object_set_new(object, "method", json_string(method_name(exam->settings->method)));
-        json_object_set_new(object, "archive", tally_json(exam->tally));
+        json_object_set_new(object, "model", json_string(model_id(evaluator->model)));
+        json_object_set_new(object, "method",
+                            json_string(method_name(evaluator->settings->method)));
+        json_object_set_new(object, "archive", tally_json(evaluator->tally));
         if (comparison != NULL)
             json_object_set_new(object, "against", comparison_json(comparison));
         command_print_json(object);
         return;
     }
-    evaluation_print_categories(exam->evaluation, stdout);
+    evaluation_print_categories(evaluator->evaluation, stdout);
     putchar('\n');
-    evaluation_print_summary(exam->evaluation, stdout);
+    evaluation_print_summary(evaluator->evaluation, stdout);
     if (comparison != NULL) {
         putchar('\n');
         comparison_print(comparison, stdout);
@@ -26,42 +28,42 @@ static void print_results(const struct invocation *invocation, const struct exam
 }
 
 /* `other` may be NULL. */
-static bool report(const struct invocation *invocation, const struct exam *exam,
-                   const struct exam *other, struct failure *failure)
+static bool report(const struct invocation *invocation, const struct evaluator *evaluator,
+                   const struct evaluator *other, struct failure *failure)
 {
     const char *html = command_option(invocation, "html");
     const struct comparison *compared = NULL;
     struct comparison comparison;
 
     if (other != NULL) {
-        if (other->sources != exam->sources)
+        if (other->sources != evaluator->sources)
             return fail(
                 failure, EX_TEMPFAIL,
                 "the mail changed between the two models' readings; compare them on a copy");
-        comparison = comparison_make(exam->evaluation, other->evaluation);
+        comparison = comparison_make(evaluator->evaluation, other->evaluation);
         compared = &comparison;
     }
-    tally_print_skipped(exam->tally, stderr);
-    print_results(invocation, exam, compared);
-    return html == NULL || page_write(html, exam, compared, failure);
+    tally_print_skipped(evaluator->tally, stderr);
+    print_results(invocation, evaluator, compared);
+    return html == NULL || evaluation_page_write(html, evaluator, compared, failure);
 }
 
 /* Each model reads the mail for itself, since they may have different text settings. */
-static bool examine(const struct invocation *invocation, const struct model *model,
+static bool measure(const struct invocation *invocation, const struct model *model,
                     const struct model *other_model, struct failure *failure)
 {
     const char *const *archives = (const char *const *)invocation->operands;
-    struct exam *exam = exam_run(model, invocation->config, archives, failure);
-    struct exam *other = NULL;
-    bool ok = exam != NULL;
+    struct evaluator *evaluator = evaluate(model, invocation->config, archives, failure);
+    struct evaluator *other = NULL;
+    bool ok = evaluator != NULL;
 
     if (ok && other_model != NULL) {
-        other = exam_run(other_model, invocation->config, archives, failure);
+        other = evaluate(other_model, invocation->config, archives, failure);
         ok = other != NULL;
     }
-    ok = ok && report(invocation, exam, other, failure);
-    exam_free(&other);
-    exam_free(&exam);
+    ok = ok && report(invocation, evaluator, other, failure);
+    evaluator_free(&other);
+    evaluator_free(&evaluator);
     return ok;
 }
 
@@ -76,7 +78,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
         other = model_open(against, invocation->config->verdict.method, MODEL_MAPPED, failure);
         ok = other != NULL;
     }
-    ok = ok && examine(invocation, model, other, failure);
+    ok = ok && measure(invocation, model, other, failure);
     model_free(&other);
     model_free(&model);
     return ok;

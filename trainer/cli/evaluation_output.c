@@ -1,11 +1,14 @@
-/* An evaluation as terminal text and as JSON. */
+#include "trainer/cli/evaluation_output.h"
+
 #include "trainer/cli/table.h"
-#include "trainer/eval/evaluation.h"
 
 enum {
     WEAKEST_SHOWN = 3,
     PAIRS_SHOWN = 5,
 };
+
+static const double significance = 0.05;
+static const double least_shown = 0.0001;
 
 static void print_figures(const struct evaluation *evaluation, FILE *out)
 {
@@ -39,32 +42,38 @@ static void add_score(struct table *table, const struct category_score *score)
         table_add(table, "-\t-");
 }
 
-static void print_scores(const char *title, const GPtrArray *scores, size_t limit, FILE *out)
+static struct table *score_table(const char *title)
 {
     struct table *table = table_new("lrrrr");
 
     table_add(table, "%s\tMessages\tPrecision\tRecall\tF1", title);
-    for (size_t i = 0; i < MIN(scores->len, limit); i++)
-        add_score(table, scores->pdata[i]);
-    table_print(table, out);
+    return table;
+}
+
+static void print_unless_empty(struct table *table, size_t rows, FILE *out)
+{
+    if (rows > 0) {
+        fputc('\n', out);
+        table_print(table, out);
+    }
     table_free(&table);
 }
 
 static void print_weakest(const struct evaluation *evaluation, FILE *out)
 {
-    g_autoptr(GPtrArray) all = evaluation_weakest_first(evaluation);
-    g_autoptr(GPtrArray) scores = g_ptr_array_new();
+    g_autoptr(GPtrArray) scores = evaluation_weakest_first(evaluation);
+    struct table *table = score_table("Weakest categories");
+    size_t shown = 0;
 
-    for (size_t i = 0; i < all->len; i++) {
-        struct category_score *score = all->pdata[i];
+    for (size_t i = 0; i < scores->len && shown < WEAKEST_SHOWN; i++) {
+        const struct category_score *score = scores->pdata[i];
 
-        if (score->known && score->messages > 0 && score->f1 < 1)
-            g_ptr_array_add(scores, score);
+        if (score->known && score->messages > 0 && score->f1 < 1) {
+            add_score(table, score);
+            shown++;
+        }
     }
-    if (scores->len == 0)
-        return;
-    fputc('\n', out);
-    print_scores("Weakest categories", scores, WEAKEST_SHOWN, out);
+    print_unless_empty(table, shown, out);
 }
 
 static void print_pairs(const struct evaluation *evaluation, FILE *out)
@@ -82,11 +91,7 @@ static void print_pairs(const struct evaluation *evaluation, FILE *out)
                   evaluation_category(evaluation, pair->best)->name, pair->count);
         shown++;
     }
-    if (shown > 0) {
-        fputc('\n', out);
-        table_print(table, out);
-    }
-    table_free(&table);
+    print_unless_empty(table, shown, out);
 }
 
 static void print_unknown(const struct evaluation *evaluation, FILE *out)
@@ -116,47 +121,44 @@ void evaluation_print_summary(const struct evaluation *evaluation, FILE *out)
 
 void evaluation_print_categories(const struct evaluation *evaluation, FILE *out)
 {
-    g_autoptr(GPtrArray) scores = g_ptr_array_new();
+    struct table *table = score_table("Category");
 
     for (int category = 0; category < (int)evaluation->categories->len; category++)
-        g_ptr_array_add(scores, evaluation_category(evaluation, category));
-    print_scores("Category", scores, scores->len, out);
+        add_score(table, evaluation_category(evaluation, category));
+    table_print(table, out);
+    table_free(&table);
 }
 
-static json_t *confusions_json(const struct evaluation *evaluation)
+char *comparison_conclusion(const struct comparison *comparison)
 {
-    json_t *list = json_array();
+    double p = comparison->p_value;
+    const char *meaning = "Any difference could be chance";
 
-    for (size_t i = 0; i < evaluation->confusions->len; i++) {
-        const struct confusion *pair = evaluation_confusion(evaluation, i);
-        const char *best =
-            pair->best == NO_CATEGORY ? NULL : evaluation_category(evaluation, pair->best)->name;
-
-        json_array_append_new(list, json_pack("{ss ss? sI}", "category",
-                                              evaluation_category(evaluation, pair->truth)->name,
-                                              "best", best, "messages", (json_int_t)pair->count));
-    }
-    return list;
+    if (p < significance)
+        meaning = comparison->only_ours > comparison->only_other
+                      ? "This model is the more accurate"
+                      : "The other model is the more accurate";
+    return g_strdup_printf("McNemar's test: p %c %.3g. %s.", p < least_shown ? '<' : '=',
+                           MAX(p, least_shown), meaning);
 }
 
-json_t *evaluation_json(const struct evaluation *evaluation)
+static void add_row(struct table *table, const char *name, const struct evaluation *evaluation,
+                    size_t alone)
 {
-    json_t *categories = json_object();
-    json_t *unknown = json_array();
+    table_add(table, "%s\t%.1f%%\t%.1f%%\t%.1f%%\t%.1f%%\t%zu", name, 100 * evaluation->accuracy,
+              100 * evaluation->macro_f1, 100 * evaluation->coverage, 100 * evaluation->precision,
+              alone);
+}
 
-    for (int category = 0; category < (int)evaluation->categories->len; category++) {
-        const struct category_score *score = evaluation_category(evaluation, category);
+void comparison_print(const struct comparison *comparison, FILE *out)
+{
+    struct table *table = table_new("lrrrrr");
+    g_autofree char *conclusion = comparison_conclusion(comparison);
 
-        json_object_set_new(categories, score->name,
-                            json_pack("{sI sf sf sf}", "messages", (json_int_t)score->messages,
-                                      "precision", score->precision, "recall", score->recall, "f1",
-                                      score->f1));
-        if (!score->known)
-            json_array_append_new(unknown, json_string(score->name));
-    }
-    return json_pack("{sI sf sf sf sf sf so so so}", "messages", (json_int_t)evaluation->messages,
-                     "accuracy", evaluation->accuracy, "macro_f1", evaluation->macro_f1, "coverage",
-                     evaluation->coverage, "precision", evaluation->precision, "calibration_error",
-                     evaluation->calibration_error, "categories", categories, "unknown_categories",
-                     unknown, "confusions", confusions_json(evaluation));
+    table_add(table, "\tAccuracy\tMacro F1\tCoverage\tPrecision\tRight alone");
+    add_row(table, "This model", comparison->ours, comparison->only_ours);
+    add_row(table, "The other", comparison->other, comparison->only_other);
+    table_print(table, out);
+    table_free(&table);
+    fprintf(out, "%s\n", conclusion);
 }

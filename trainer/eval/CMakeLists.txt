@@ -1,5 +1,4 @@
 add_library(trainer_eval STATIC
-    comparison.c
     evaluate.c
     evaluation.c
 )

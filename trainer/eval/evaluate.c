@@ -5,54 +5,67 @@
 
 #include "trainer/archive/archive.h"
 #include "trainer/archive/mail_stream.h"
-#include "trainer/eval/classifier_scratch.h"
 
 enum {
     SUBJECT_CHARACTERS = 160
 };
 
+void *classifier_scratch_new(void *context)
+{
+    (void)context;
+    return classifier_new();
+}
+
+void classifier_scratch_free(void *scratch)
+{
+    struct classifier *classifier = scratch;
+
+    classifier_free(&classifier);
+}
+
 static bool judge(void *context, void *classifier, const struct mail *mail, GString *result)
 {
-    const struct exam *exam = context;
+    const struct evaluator *evaluator = context;
     struct verdict verdict;
 
-    if (!classifier_run(classifier, exam->model, exam->settings, &mail->text, &verdict))
+    if (!classifier_run(classifier, evaluator->model, evaluator->settings, &mail->text, &verdict))
         return false;
 
-    struct outcome outcome = {
+    struct prediction prediction = {
         .best = verdict.best,
         .tagged = verdict.doubt == DOUBT_NONE,
         .confidence = verdict.confidence,
     };
 
-    g_string_append_len(result, (const char *)&outcome, sizeof(outcome));
+    g_string_append_len(result, (const char *)&prediction, sizeof(prediction));
     return true;
 }
 
-static void remember_number(struct exam *exam, int category)
+static void remember_number(struct evaluator *evaluator, int category)
 {
-    g_hash_table_insert(exam->numbers, evaluation_category(exam->evaluation, category)->name,
+    g_hash_table_insert(evaluator->numbers,
+                        evaluation_category(evaluator->evaluation, category)->name,
                         GINT_TO_POINTER(category));
 }
 
 /* The message's category that does the model most credit: `best`, or else one that it has. */
-static int truth_of(struct exam *exam, const struct mail *mail, int best)
+static int truth_of(struct evaluator *evaluator, const struct mail *mail, int best)
 {
     int truth = NO_CATEGORY;
 
     for (size_t i = 0; i < mail->category_count; i++) {
         void *found;
 
-        if (!g_hash_table_lookup_extended(exam->numbers, mail->categories[i], NULL, &found))
+        if (!g_hash_table_lookup_extended(evaluator->numbers, mail->categories[i], NULL, &found))
             continue;
         if (GPOINTER_TO_INT(found) == best)
             return best;
-        if (truth == NO_CATEGORY || !evaluation_category(exam->evaluation, truth)->known)
+        if (truth == NO_CATEGORY || !evaluation_category(evaluator->evaluation, truth)->known)
             truth = GPOINTER_TO_INT(found);
     }
     if (truth == NO_CATEGORY) {
-        truth = evaluation_add_unknown(exam->evaluation, mail->categories[0]);
-        remember_number(exam, truth);
+        truth = evaluation_add_category(evaluator->evaluation, mail->categories[0], false);
+        remember_number(evaluator, truth);
     }
     return truth;
 }
@@ -67,76 +80,80 @@ static char *subject_of(const struct mail *mail)
     return g_strstrip(subject);
 }
 
-static void drop_last_suspect(struct exam *exam)
+static void drop_last_suspect(struct evaluator *evaluator)
 {
-    struct suspect *last = &exam->suspects[--exam->suspect_count];
+    struct suspect *last = &evaluator->suspects[--evaluator->suspect_count];
 
     g_free(last->source);
     g_free(last->subject);
 }
 
-static void consider_suspect(struct exam *exam, const struct mail *mail, struct outcome outcome)
+static void consider_suspect(struct evaluator *evaluator, const struct mail *mail,
+                             struct prediction prediction)
 {
-    size_t rank = exam->suspect_count;
+    size_t rank = evaluator->suspect_count;
 
-    while (rank > 0 && exam->suspects[rank - 1].outcome.confidence < outcome.confidence)
+    while (rank > 0 && evaluator->suspects[rank - 1].prediction.confidence < prediction.confidence)
         rank--;
     if (rank == SUSPECT_LIMIT)
         return;
-    if (exam->suspect_count == SUSPECT_LIMIT)
-        drop_last_suspect(exam);
-    memmove(exam->suspects + rank + 1, exam->suspects + rank,
-            (exam->suspect_count++ - rank) * sizeof(struct suspect));
-    exam->suspects[rank] = (struct suspect){outcome, g_strdup(mail->source), subject_of(mail)};
+    if (evaluator->suspect_count == SUSPECT_LIMIT)
+        drop_last_suspect(evaluator);
+    memmove(evaluator->suspects + rank + 1, evaluator->suspects + rank,
+            (evaluator->suspect_count++ - rank) * sizeof(struct suspect));
+    evaluator->suspects[rank] =
+        (struct suspect){prediction, g_strdup(mail->source), subject_of(mail)};
 }
 
 static bool record(void *context, const struct mail *mail, const void *result, size_t length,
                    struct failure *failure)
 {
-    struct exam *exam = context;
-    struct outcome outcome = *(const struct outcome *)result;
+    struct evaluator *evaluator = context;
+    struct prediction prediction = *(const struct prediction *)result;
 
     (void)length;
     (void)failure;
-    outcome.truth = truth_of(exam, mail, outcome.best);
-    evaluation_add(exam->evaluation, outcome);
-    exam->sources = XXH3_64bits_withSeed(mail->source, strlen(mail->source), exam->sources);
-    if (outcome.best != outcome.truth && outcome.best != NO_CATEGORY &&
-        evaluation_category(exam->evaluation, outcome.truth)->known)
-        consider_suspect(exam, mail, outcome);
+    prediction.truth = truth_of(evaluator, mail, prediction.best);
+    evaluation_add(evaluator->evaluation, prediction);
+    evaluator->sources =
+        XXH3_64bits_withSeed(mail->source, strlen(mail->source), evaluator->sources);
+    if (prediction.best != prediction.truth && prediction.best != NO_CATEGORY &&
+        evaluation_category(evaluator->evaluation, prediction.truth)->known)
+        consider_suspect(evaluator, mail, prediction);
     return true;
 }
 
-static struct exam *exam_new(const struct model *model, const struct verdict_settings *settings)
+static struct evaluator *evaluator_new(const struct model *model,
+                                       const struct verdict_settings *settings)
 {
-    struct exam *exam = g_new0(struct exam, 1);
+    struct evaluator *evaluator = g_new0(struct evaluator, 1);
     int count = (int)model_category_count(model);
     g_autofree const char **names = g_new(const char *, count);
 
     for (int category = 0; category < count; category++)
         names[category] = model_category_name(model, category);
-    exam->model = model;
-    exam->settings = settings;
-    exam->evaluation = evaluation_new(names, (size_t)count);
-    exam->tally = tally_new();
-    exam->numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    evaluator->model = model;
+    evaluator->settings = settings;
+    evaluator->evaluation = evaluation_new(names, (size_t)count);
+    evaluator->tally = tally_new();
+    evaluator->numbers = g_hash_table_new(g_str_hash, g_str_equal);
     for (int category = 0; category < count; category++)
-        remember_number(exam, category);
-    return exam;
+        remember_number(evaluator, category);
+    return evaluator;
 }
 
-struct exam *exam_run(const struct model *model, const struct config *config,
-                      const char *const *archives, struct failure *failure)
+struct evaluator *evaluate(const struct model *model, const struct config *config,
+                           const char *const *archives, struct failure *failure)
 {
     static const struct mail_job job = {classifier_scratch_new, classifier_scratch_free, judge,
                                         record};
-    struct exam *exam = exam_new(model, &config->verdict);
-    struct mail_stream *stream = mail_stream_new(&job, exam);
+    struct evaluator *evaluator = evaluator_new(model, &config->verdict);
+    struct mail_stream *stream = mail_stream_new(&job, evaluator);
     struct archive_request request = {
         .text = model_text_settings(model),
         .sink = mail_stream_push,
         .sink_context = stream,
-        .tally = exam->tally,
+        .tally = evaluator->tally,
         .categories = &config->categories,
     };
     bool ok =
@@ -144,20 +161,20 @@ struct exam *exam_run(const struct model *model, const struct config *config,
 
     mail_stream_free(&stream);
     if (ok)
-        evaluation_finish(exam->evaluation);
+        evaluation_finish(evaluator->evaluation);
     else
-        exam_free(&exam);
-    return exam;
+        evaluator_free(&evaluator);
+    return evaluator;
 }
 
-void exam_free(struct exam **exam)
+void evaluator_free(struct evaluator **evaluator)
 {
-    if (*exam == NULL)
+    if (*evaluator == NULL)
         return;
-    while ((*exam)->suspect_count > 0)
-        drop_last_suspect(*exam);
-    g_hash_table_unref((*exam)->numbers);
-    tally_free(&(*exam)->tally);
-    evaluation_free(&(*exam)->evaluation);
-    g_clear_pointer(exam, g_free);
+    while ((*evaluator)->suspect_count > 0)
+        drop_last_suspect(*evaluator);
+    g_hash_table_unref((*evaluator)->numbers);
+    tally_free(&(*evaluator)->tally);
+    evaluation_free(&(*evaluator)->evaluation);
+    g_clear_pointer(evaluator, g_free);
 }

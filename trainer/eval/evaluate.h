@@ -3,7 +3,7 @@
 #define TRAINER_EVAL_EVALUATE_H
 
 #include "config/config.h"
-#include "model/score/model.h"
+#include "model/score/classifier.h"
 #include "trainer/archive/tally.h"
 #include "trainer/eval/evaluation.h"
 
@@ -13,12 +13,12 @@ enum {
 
 /* A message that the model would file elsewhere. */
 struct suspect {
-    struct outcome outcome;
+    struct prediction prediction;
     char *source;
     char *subject; /* its beginning */
 };
 
-struct exam {
+struct evaluator {
     const struct model *model;
     const struct verdict_settings *settings;
     struct evaluation *evaluation; /* finished */
@@ -32,10 +32,14 @@ struct exam {
 
 /*
  * A message with several categories counts once, and any of them is a right answer. The model and
- * the configuration must outlast the exam. Returns NULL on failure.
+ * the configuration must outlast the evaluator. Returns NULL on failure.
  */
-struct exam *exam_run(const struct model *model, const struct config *config,
-                      const char *const *archives, struct failure *failure);
-void exam_free(struct exam **exam);
+struct evaluator *evaluate(const struct model *model, const struct config *config,
+                           const char *const *archives, struct failure *failure);
+void evaluator_free(struct evaluator **evaluator);
+
+/* A struct classifier as the scratch memory of a mail_job. */
+void *classifier_scratch_new(void *context);
+void classifier_scratch_free(void *scratch);
 
 #endif

@@ -7,7 +7,7 @@ static void score_clear(void *score)
     g_free(((struct category_score *)score)->name);
 }
 
-static int add_category(struct evaluation *evaluation, const char *name, bool known)
+int evaluation_add_category(struct evaluation *evaluation, const char *name, bool known)
 {
     struct category_score score = {.name = g_strdup(name), .known = known};
 
@@ -20,22 +20,17 @@ struct evaluation *evaluation_new(const char *const *names, size_t count)
     struct evaluation *evaluation = g_new0(struct evaluation, 1);
 
     evaluation->categories = g_array_new(FALSE, FALSE, sizeof(struct category_score));
-    evaluation->outcomes = g_array_new(FALSE, FALSE, sizeof(struct outcome));
+    evaluation->predictions = g_array_new(FALSE, FALSE, sizeof(struct prediction));
     evaluation->confusions = g_array_new(FALSE, FALSE, sizeof(struct confusion));
     g_array_set_clear_func(evaluation->categories, score_clear);
     for (size_t i = 0; i < count; i++)
-        add_category(evaluation, names[i], true);
+        evaluation_add_category(evaluation, names[i], true);
     return evaluation;
 }
 
-int evaluation_add_unknown(struct evaluation *evaluation, const char *name)
+void evaluation_add(struct evaluation *evaluation, struct prediction prediction)
 {
-    return add_category(evaluation, name, false);
-}
-
-void evaluation_add(struct evaluation *evaluation, struct outcome outcome)
-{
-    g_array_append_val(evaluation->outcomes, outcome);
+    g_array_append_val(evaluation->predictions, prediction);
 }
 
 static double share(double part, size_t whole)
@@ -43,23 +38,23 @@ static double share(double part, size_t whole)
     return whole > 0 ? part / (double)whole : 0;
 }
 
-static void count_outcomes(struct evaluation *evaluation)
+static void count_predictions(struct evaluation *evaluation)
 {
     size_t right = 0;
     size_t tagged_right = 0;
 
-    evaluation->messages = evaluation->outcomes->len;
+    evaluation->messages = evaluation->predictions->len;
     for (size_t i = 0; i < evaluation->messages; i++) {
-        const struct outcome *outcome = evaluation_outcome(evaluation, i);
-        bool is_right = outcome->best == outcome->truth;
+        const struct prediction *prediction = evaluation_prediction(evaluation, i);
+        bool is_right = prediction->best == prediction->truth;
 
-        evaluation_category(evaluation, outcome->truth)->messages++;
-        evaluation_category(evaluation, outcome->truth)->right += is_right;
-        if (outcome->best != NO_CATEGORY)
-            evaluation_category(evaluation, outcome->best)->predicted++;
-        evaluation->tagged += outcome->tagged;
+        evaluation_category(evaluation, prediction->truth)->messages++;
+        evaluation_category(evaluation, prediction->truth)->right += is_right;
+        if (prediction->best != NO_CATEGORY)
+            evaluation_category(evaluation, prediction->best)->predicted++;
+        evaluation->tagged += prediction->tagged;
         right += is_right;
-        tagged_right += outcome->tagged && is_right;
+        tagged_right += prediction->tagged && is_right;
     }
     evaluation->accuracy = share(right, evaluation->messages);
     evaluation->coverage = share(evaluation->tagged, evaluation->messages);
@@ -89,13 +84,13 @@ static void measure_calibration(struct evaluation *evaluation)
     double gaps = 0;
 
     for (size_t i = 0; i < evaluation->messages; i++) {
-        const struct outcome *outcome = evaluation_outcome(evaluation, i);
-        int index = (int)(outcome->confidence * CALIBRATION_BINS);
+        const struct prediction *prediction = evaluation_prediction(evaluation, i);
+        int index = (int)(prediction->confidence * CALIBRATION_BINS);
         struct calibration_bin *bin = &evaluation->bins[CLAMP(index, 0, CALIBRATION_BINS - 1)];
 
         bin->messages++;
-        bin->confidence += outcome->confidence;
-        bin->accuracy += outcome->best == outcome->truth;
+        bin->confidence += prediction->confidence;
+        bin->accuracy += prediction->best == prediction->truth;
     }
     for (int index = 0; index < CALIBRATION_BINS; index++) {
         struct calibration_bin *bin = &evaluation->bins[index];
@@ -123,8 +118,8 @@ static void count_confusions(struct evaluation *evaluation)
     size_t kept = 0;
 
     for (size_t i = 0; i < evaluation->messages; i++) {
-        const struct outcome *outcome = evaluation_outcome(evaluation, i);
-        struct confusion error = {outcome->truth, outcome->best, 1};
+        const struct prediction *prediction = evaluation_prediction(evaluation, i);
+        struct confusion error = {prediction->truth, prediction->best, 1};
 
         if (error.best != error.truth)
             g_array_append_val(list, error);
@@ -145,7 +140,7 @@ static void count_confusions(struct evaluation *evaluation)
 
 void evaluation_finish(struct evaluation *evaluation)
 {
-    count_outcomes(evaluation);
+    count_predictions(evaluation);
     score_categories(evaluation);
     measure_calibration(evaluation);
     count_confusions(evaluation);
@@ -176,7 +171,88 @@ void evaluation_free(struct evaluation **evaluation)
     if (*evaluation == NULL)
         return;
     g_array_unref((*evaluation)->categories);
-    g_array_unref((*evaluation)->outcomes);
+    g_array_unref((*evaluation)->predictions);
     g_array_unref((*evaluation)->confusions);
     g_clear_pointer(evaluation, g_free);
+}
+
+static json_t *confusions_json(const struct evaluation *evaluation)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < evaluation->confusions->len; i++) {
+        const struct confusion *pair = evaluation_confusion(evaluation, i);
+        const char *best =
+            pair->best == NO_CATEGORY ? NULL : evaluation_category(evaluation, pair->best)->name;
+
+        json_array_append_new(list, json_pack("{ss ss? sI}", "category",
+                                              evaluation_category(evaluation, pair->truth)->name,
+                                              "best", best, "messages", (json_int_t)pair->count));
+    }
+    return list;
+}
+
+json_t *evaluation_json(const struct evaluation *evaluation)
+{
+    json_t *categories = json_object();
+    json_t *unknown = json_array();
+
+    for (int category = 0; category < (int)evaluation->categories->len; category++) {
+        const struct category_score *score = evaluation_category(evaluation, category);
+
+        json_object_set_new(categories, score->name,
+                            json_pack("{sI sf sf sf}", "messages", (json_int_t)score->messages,
+                                      "precision", score->precision, "recall", score->recall, "f1",
+                                      score->f1));
+        if (!score->known)
+            json_array_append_new(unknown, json_string(score->name));
+    }
+    return json_pack("{sI sf sf sf sf sf so so so}", "messages", (json_int_t)evaluation->messages,
+                     "accuracy", evaluation->accuracy, "macro_f1", evaluation->macro_f1, "coverage",
+                     evaluation->coverage, "precision", evaluation->precision, "calibration_error",
+                     evaluation->calibration_error, "categories", categories, "unknown_categories",
+                     unknown, "confusions", confusions_json(evaluation));
+}
+
+/*
+ * If neither model is better, each of the n disagreements falls to either as a coin would:
+ * p = 2 * sum over k <= min(a, b) of C(n, k) / 2^n. Logarithms keep 2^-n in range.
+ */
+double comparison_p_value(size_t only_ours, size_t only_other)
+{
+    double n = (double)(only_ours + only_other);
+    double log_term = -n * M_LN2;
+    double tail = 0;
+
+    for (size_t k = 0; k <= MIN(only_ours, only_other); k++) {
+        tail += exp(log_term);
+        log_term += log((n - (double)k) / (double)(k + 1));
+    }
+    return MIN(2 * tail, 1.0);
+}
+
+struct comparison comparison_make(const struct evaluation *ours, const struct evaluation *other)
+{
+    struct comparison comparison = {.ours = ours, .other = other};
+
+    for (size_t i = 0; i < ours->messages; i++) {
+        const struct prediction *a = evaluation_prediction(ours, i);
+        const struct prediction *b = evaluation_prediction(other, i);
+
+        comparison.only_ours += a->best == a->truth && b->best != b->truth;
+        comparison.only_other += a->best != a->truth && b->best == b->truth;
+    }
+    comparison.p_value = comparison_p_value(comparison.only_ours, comparison.only_other);
+    return comparison;
+}
+
+json_t *comparison_json(const struct comparison *comparison)
+{
+    const struct evaluation *other = comparison->other;
+
+    return json_pack("{sf sf sf sf s{sI sI sf}}", "accuracy", other->accuracy, "macro_f1",
+                     other->macro_f1, "coverage", other->coverage, "precision", other->precision,
+                     "mcnemar", "only_this_right", (json_int_t)comparison->only_ours,
+                     "only_other_right", (json_int_t)comparison->only_other, "p_value",
+                     comparison->p_value);
 }

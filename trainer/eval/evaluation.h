@@ -2,22 +2,12 @@
 #ifndef TRAINER_EVAL_EVALUATION_H
 #define TRAINER_EVAL_EVALUATION_H
 
-#include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdio.h>
 
-#include "model/score/verdict.h"
+#include "trainer/fit/predictions.h"
 
 enum {
     CALIBRATION_BINS = 10 /* of equal width */
-};
-
-struct outcome {
-    int truth;
-    int best; /* or NO_CATEGORY */
-    bool tagged;
-    double confidence;
 };
 
 /* Judged on `best`. */
@@ -46,8 +36,8 @@ struct calibration_bin {
 };
 
 struct evaluation {
-    GArray *categories; /* struct category_score: the model's, then any that it lacks */
-    GArray *outcomes;   /* struct outcome */
+    GArray *categories;  /* struct category_score: the model's, then any that it lacks */
+    GArray *predictions; /* struct prediction */
 
     /* Set by evaluation_finish(). */
     size_t messages;
@@ -61,27 +51,39 @@ struct evaluation {
     GArray *confusions; /* struct confusion: the errors, commonest first */
 };
 
+/* Two models' verdicts on the same mail, and whether their difference could be chance. */
+struct comparison {
+    const struct evaluation *ours;
+    const struct evaluation *other;
+    size_t only_ours; /* messages that only this one got right */
+    size_t only_other;
+    double p_value;
+};
+
 /* Copies the names of the model's categories. */
 struct evaluation *evaluation_new(const char *const *names, size_t count);
 
-/* Adds a category that the model lacks, so that all its mail counts as errors. Gives its index. */
-int evaluation_add_unknown(struct evaluation *evaluation, const char *name);
-void evaluation_add(struct evaluation *evaluation, struct outcome outcome);
+/* Gives its index. All the mail of a category that the model does not know counts as errors. */
+int evaluation_add_category(struct evaluation *evaluation, const char *name, bool known);
+void evaluation_add(struct evaluation *evaluation, struct prediction prediction);
 
-/* Call once, after the last outcome and before anything below. */
+/* Call once, after the last prediction and before anything below. */
 void evaluation_finish(struct evaluation *evaluation);
 
 /* Pointers to the scores by rising F1, and then those without mail. The caller unrefs the array. */
 GPtrArray *evaluation_weakest_first(const struct evaluation *evaluation);
 
-/* The overall figures, the weakest categories and the most confused pairs. */
-void evaluation_print_summary(const struct evaluation *evaluation, FILE *out);
-/* A table of precision and recall per category. */
-void evaluation_print_categories(const struct evaluation *evaluation, FILE *out);
 /* A new object, as `eval --json` prints it. */
 json_t *evaluation_json(const struct evaluation *evaluation);
 
 void evaluation_free(struct evaluation **evaluation);
+
+/* The evaluations must be of the same messages in the same order, and outlast the result. */
+struct comparison comparison_make(const struct evaluation *ours, const struct evaluation *other);
+/* McNemar's exact test, two-sided. */
+double comparison_p_value(size_t only_ours, size_t only_other);
+/* A new object: the other model's figures, and the test's. */
+json_t *comparison_json(const struct comparison *comparison);
 
 static inline struct category_score *evaluation_category(const struct evaluation *evaluation,
                                                          int category)
@@ -89,10 +91,10 @@ static inline struct category_score *evaluation_category(const struct evaluation
     return &g_array_index(evaluation->categories, struct category_score, category);
 }
 
-static inline const struct outcome *evaluation_outcome(const struct evaluation *evaluation,
-                                                       size_t message)
+static inline const struct prediction *evaluation_prediction(const struct evaluation *evaluation,
+                                                             size_t message)
 {
-    return &g_array_index(evaluation->outcomes, struct outcome, message);
+    return &g_array_index(evaluation->predictions, struct prediction, message);
 }
 
 static inline const struct confusion *evaluation_confusion(const struct evaluation *evaluation,

@@ -1,6 +1,6 @@
 #include "trainer/retrain/estimate.h"
 
-#include "trainer/eval/evaluation.h"
+#include "trainer/cli/evaluation_output.h"
 #include "trainer/retrain/gate.h"
 
 static void print_estimate(const struct evaluation *evaluation, const json_t *report)
@@ -30,12 +30,8 @@ void estimate_take(const struct corpus *corpus, const struct fit_report *fitted,
     struct evaluation *evaluation =
         evaluation_new((const char *const *)corpus->categories, corpus->category_count);
 
-    for (size_t i = 0; i < fitted->held_out_count; i++) {
-        const struct prediction *one = &fitted->held_out[i];
-
-        evaluation_add(evaluation,
-                       (struct outcome){one->truth, one->best, one->tagged, one->confidence});
-    }
+    for (size_t i = 0; i < fitted->held_out_count; i++)
+        evaluation_add(evaluation, fitted->held_out[i]);
     evaluation_finish(evaluation);
     json_object_set_new(report, "held_out", evaluation_json(evaluation));
     if (print)

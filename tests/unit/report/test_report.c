@@ -5,25 +5,30 @@
 
 #include "trainer/base/safe_text.h"
 #include "trainer/cli/table.h"
-#include "trainer/eval/comparison.h"
+#include "trainer/eval/evaluation.h"
 
 #include <cmocka.h>
 
 #define assert_near(value, expected) assert_float_equal(value, expected, 1e-6)
+#define PREDICTION(...)          \
+    {                            \
+        __VA_ARGS__, .margin = 0 \
+    }
 
 static void figures_match_a_worked_example(void **state)
 {
     struct evaluation *evaluation = evaluation_new((const char *const[]){"a", "b", "unused"}, 3);
-    int lacking = evaluation_add_unknown(evaluation, "lacking");
-    const struct outcome outcomes[] = {
-        {0, 0, true, 1.0},  {0, 0, true, 0.9},         {0, 1, true, 0.95},
-        {0, 1, false, 0.5}, {1, 1, false, 0.55},       {1, NO_CATEGORY, false, 0},
-        {1, 1, true, 0.75}, {lacking, 0, false, 0.35},
+    int lacking = evaluation_add_category(evaluation, "lacking", false);
+    const struct prediction predictions[] = {
+        PREDICTION(0, 0, true, 1.0),   PREDICTION(0, 0, true, 0.9),
+        PREDICTION(0, 1, true, 0.95),  PREDICTION(0, 1, false, 0.5),
+        PREDICTION(1, 1, false, 0.55), PREDICTION(1, NO_CATEGORY, false, 0),
+        PREDICTION(1, 1, true, 0.75),  PREDICTION(lacking, 0, false, 0.35),
     };
 
     (void)state;
-    for (size_t i = 0; i < G_N_ELEMENTS(outcomes); i++)
-        evaluation_add(evaluation, outcomes[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(predictions); i++)
+        evaluation_add(evaluation, predictions[i]);
     evaluation_finish(evaluation);
 
     assert_near(evaluation->accuracy, 4.0 / 8);

@@ -1,8 +1,8 @@
-#include "trainer/cli/page/charts.h"
-
+/* Line charts, as inline SVG. */
 #include <math.h>
 
 #include "trainer/cli/page/markup.h"
+#include "trainer/cli/page/page.h"
 
 enum {
     LEFT = 58,
@@ -26,20 +26,20 @@ static double y_of(double share, double lowest)
 
 static void open_chart(GString *page, const char *x_title, const char *y_title, double lowest)
 {
-    html_printf(page, "<svg viewBox='0 0 510 316' role='img' aria-label='%s against %s'>\n",
+    page_printf(page, "<svg viewBox='0 0 510 316' role='img' aria-label='%s against %s'>\n",
                 y_title, x_title);
     for (int tick = 0; tick <= TICKS; tick++) {
         double along = (double)tick / TICKS;
         double up = lowest + along * (1 - lowest);
 
-        html_printf(page,
+        page_printf(page,
                     "<path class='grid' d='M%d %.1fH%d'/>"
                     "<text x='%d' y='%.1f' text-anchor='end'>%.0f%%</text>"
                     "<text x='%.1f' y='%d' text-anchor='middle'>%.0f%%</text>\n",
                     LEFT, y_of(up, lowest), RIGHT, LEFT - 8, y_of(up, lowest) + 4, 100 * up,
                     x_of(along), BOTTOM + 19, 100 * along);
     }
-    html_printf(page,
+    page_printf(page,
                 "<text x='%d' y='%d' text-anchor='middle'>%s</text>"
                 "<text transform='translate(12 %d) rotate(-90)' text-anchor='middle'>%s</text>\n",
                 (LEFT + RIGHT) / 2, BOTTOM + 40, x_title, (TOP + BOTTOM) / 2, y_title);
@@ -47,8 +47,8 @@ static void open_chart(GString *page, const char *x_title, const char *y_title, 
 
 static int most_confident_first(const void *left, const void *right)
 {
-    const struct outcome *a = left;
-    const struct outcome *b = right;
+    const struct prediction *a = left;
+    const struct prediction *b = right;
 
     return (a->confidence < b->confidence) - (a->confidence > b->confidence);
 }
@@ -62,8 +62,8 @@ struct point {
 static GArray *trace_curve(const struct evaluation *evaluation)
 {
     size_t count = evaluation->messages;
-    g_autofree struct outcome *sorted =
-        g_memdup2(evaluation->outcomes->data, count * sizeof(struct outcome));
+    g_autofree struct prediction *sorted =
+        g_memdup2(evaluation->predictions->data, count * sizeof(struct prediction));
     GArray *curve = g_array_new(FALSE, FALSE, sizeof(struct point));
     size_t right = 0;
     size_t next = count / 20; /* before this, a single error would swing the curve */
@@ -104,35 +104,35 @@ void chart_precision_against_coverage(GString *page, const struct evaluation *ev
         least = MIN(least, points[i].precision);
     lowest = axis_floor(least);
     open_chart(page, "Coverage", "Precision", lowest);
-    html_printf(page, "<polyline class='curve' points='%d,%.1f", LEFT,
+    page_printf(page, "<polyline class='curve' points='%d,%.1f", LEFT,
                 y_of(points[0].precision, lowest));
     for (size_t i = 0; i < curve->len; i++)
-        html_printf(page, " %.1f,%.1f", x_of(points[i].coverage),
+        page_printf(page, " %.1f,%.1f", x_of(points[i].coverage),
                     y_of(points[i].precision, lowest));
-    html_printf(page, "'/>\n");
+    page_printf(page, "'/>\n");
     if (evaluation->tagged > 0)
-        html_printf(page,
+        page_printf(page,
                     "<circle class='now' cx='%.1f' cy='%.1f' r='5.5'><title>%.1f%% tagged, "
                     "%.1f%% of them right</title></circle>\n",
                     x_of(evaluation->coverage), y_of(evaluation->precision, lowest),
                     100 * evaluation->coverage, 100 * evaluation->precision);
-    html_printf(page, "</svg>\n");
+    page_printf(page, "</svg>\n");
 }
 
 void chart_calibration(GString *page, const struct evaluation *evaluation)
 {
     open_chart(page, "Confidence", "Accuracy", 0);
-    html_printf(page, "<path class='ideal' d='M%d %dL%d %d'/>\n", LEFT, BOTTOM, RIGHT, TOP);
+    page_printf(page, "<path class='ideal' d='M%d %dL%d %d'/>\n", LEFT, BOTTOM, RIGHT, TOP);
     for (int i = 0; i < CALIBRATION_BINS; i++) {
         const struct calibration_bin *bin = &evaluation->bins[i];
 
         if (bin->messages > 0)
-            html_printf(page,
+            page_printf(page,
                         "<circle class='bin' cx='%.1f' cy='%.1f' r='%.1f'><title>%zu messages: "
                         "confidence %.1f%%, accuracy %.1f%%</title></circle>\n",
                         x_of(bin->confidence), y_of(bin->accuracy, 0),
                         2.5 + 11 * sqrt((double)bin->messages / evaluation->messages),
                         bin->messages, 100 * bin->confidence, 100 * bin->accuracy);
     }
-    html_printf(page, "</svg>\n");
+    page_printf(page, "</svg>\n");
 }

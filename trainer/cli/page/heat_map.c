@@ -1,8 +1,8 @@
 /* The confusion matrix: a row for each category that mail is filed under, a column per verdict. */
 #include <math.h>
 
-#include "trainer/cli/page/charts.h"
 #include "trainer/cli/page/markup.h"
+#include "trainer/cli/page/page.h"
 
 enum {
     SHOWN_LIMIT = 30,
@@ -91,10 +91,10 @@ static void write_cell(GString *page, const struct heat_map *map, int row, int c
     double heat = row == column ? share : MIN(1.6 * sqrt(share), 1);
 
     if (count == 0) {
-        html_printf(page, "<td></td>");
+        page_printf(page, "<td></td>");
         return;
     }
-    html_printf(
+    page_printf(
         page, "<td class='%s%s' style='--heat:%.2f' title='%s &#8594; %s: %.1f%%'>%zu</td>",
         row == column ? "right" : "wrong", heat > 0.7 ? " hot" : "", heat, score_at(map, row)->name,
         column == ELSEWHERE ? "another, or none" : score_at(map, column)->name, 100 * share, count);
@@ -107,26 +107,26 @@ void chart_confusion(GString *page, const struct evaluation *evaluation)
 
     fill_cells(&map);
     if (map.count < in_use)
-        html_printf(page, "<p>These are the %d most confused of %d categories.</p>\n", map.count,
+        page_printf(page, "<p>These are the %d most confused of %d categories.</p>\n", map.count,
                     in_use);
-    html_printf(page, "<div class='wide'><table class='heat%s'>\n<thead><tr><th></th>",
+    page_printf(page, "<div class='wide'><table class='heat%s'>\n<thead><tr><th></th>",
                 map.count <= 8 ? " few" : "");
     for (int column = 0; column < map.count; column++)
-        html_printf(page, "<th scope='col' title='%s'><span>%s</span></th>",
+        page_printf(page, "<th scope='col' title='%s'><span>%s</span></th>",
                     score_at(&map, column)->name, score_at(&map, column)->name);
     if (map.any_elsewhere)
-        html_printf(page, "<th scope='col'><span><i>another, or none</i></span></th>");
-    html_printf(page, "</tr></thead>\n");
+        page_printf(page, "<th scope='col'><span><i>another, or none</i></span></th>");
+    page_printf(page, "</tr></thead>\n");
     for (int row = 0; row < map.count; row++) {
         if (score_at(&map, row)->messages == 0)
             continue;
-        html_printf(page, "<tr><th scope='row' title='%s'><span>%s</span></th>",
+        page_printf(page, "<tr><th scope='row' title='%s'><span>%s</span></th>",
                     score_at(&map, row)->name, score_at(&map, row)->name);
         for (int column = 0; column < map.count; column++)
             write_cell(page, &map, row, column);
         if (map.any_elsewhere)
             write_cell(page, &map, row, ELSEWHERE);
-        html_printf(page, "</tr>\n");
+        page_printf(page, "</tr>\n");
     }
-    html_printf(page, "</table></div>\n");
+    page_printf(page, "</table></div>\n");
 }

@@ -1,10 +1,23 @@
-/* Writing HTML in which users' text stays text. */
+/* The parts of a page. It has no script and loads nothing, and users' text stays text. */
 #ifndef TRAINER_CLI_PAGE_MARKUP_H
 #define TRAINER_CLI_PAGE_MARKUP_H
 
 #include <glib.h>
 
+#include "model/base/failure.h"
+
+/* A page as far as its heading. The caller opens <main>, and frees the string. */
+GString *page_new(const char *title);
+
 /* Like printf(), with every argument escaped for an element or a quoted attribute. */
-void html_printf(GString *page, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void page_printf(GString *page, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+void page_share(GString *page, const char *name, double share, const char *meaning);
+void page_bar(GString *page, double share, bool defined);
+void page_open_section(GString *page, const char *title, const char *explanation);
+void page_open_list(GString *page, size_t rows);
+
+/* Ends the page. A new file is for its owner alone, since a page may show subjects. */
+bool page_save(const char *path, GString *page, struct failure *failure);
 
 #endif

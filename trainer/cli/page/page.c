@@ -1,65 +1,26 @@
 #include "trainer/cli/page/page.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-
 #include "model/score/spellings.h"
 #include "trainer/base/safe_text.h"
-#include "trainer/cli/page/charts.h"
+#include "trainer/cli/evaluation_output.h"
 #include "trainer/cli/page/markup.h"
 
 enum {
-    TOP_WORDS = 12,
-    LONG_LIST = 30, /* rows beyond which a list scrolls by itself */
+    TOP_WORDS = 12
 };
-
-static void write_head(GString *page, const struct exam *exam)
-{
-    g_string_append_printf(
-        page,
-        "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
-        "<meta name='viewport' content='width=device-width,initial-scale=1'>\n"
-        "<meta http-equiv='Content-Security-Policy' "
-        "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-        "<title>Mailvane evaluation</title>\n<style>\n%s</style>\n</head>\n<body>\n",
-        page_style);
-    html_printf(page,
-                "<h1>Mailvane evaluation</h1>\n"
-                "<p>Model %s &#183; method %s &#183; %zu messages &#183; %zu categories</p>\n",
-                model_id(exam->model), method_name(exam->settings->method),
-                exam->evaluation->messages, model_category_count(exam->model));
-}
-
-static void write_share(GString *page, const char *name, double share, const char *meaning)
-{
-    html_printf(page, "<div><dt>%s</dt><dd><b>%.1f%%</b>%s</dd></div>\n", name, 100 * share,
-                meaning);
-}
 
 static void write_figures(GString *page, const struct evaluation *evaluation)
 {
-    html_printf(page, "<dl class='figures'>\n");
-    write_share(page, "Accuracy", evaluation->accuracy, "of all mail, by its best category");
-    write_share(page, "Macro F1", evaluation->macro_f1, "every category counting alike");
-    write_share(page, "Coverage", evaluation->coverage, "is tagged; the rest is " UNSURE_NAME);
+    page_printf(page, "<dl class='figures'>\n");
+    page_share(page, "Accuracy", evaluation->accuracy, "of all mail, by its best category");
+    page_share(page, "Macro F1", evaluation->macro_f1, "every category counting alike");
+    page_share(page, "Coverage", evaluation->coverage, "is tagged; the rest is " UNSURE_NAME);
     if (evaluation->tagged > 0)
-        write_share(page, "Precision", evaluation->precision, "of the tags are right");
-    html_printf(page,
+        page_share(page, "Precision", evaluation->precision, "of the tags are right");
+    page_printf(page,
                 "<div><dt>Calibration error</dt><dd><b>%.3f</b>between confidence and accuracy"
                 "</dd></div>\n</dl>\n",
                 evaluation->calibration_error);
-}
-
-static void open_section(GString *page, const char *title, const char *explanation)
-{
-    html_printf(page, "<section>\n<h2>%s</h2>\n<p>%s</p>\n", title, explanation);
-}
-
-static void open_list(GString *page, size_t rows)
-{
-    html_printf(page, "<div class='wide%s'><table class='list'>\n",
-                rows > LONG_LIST ? " long" : "");
 }
 
 static void write_comparison(GString *page, const struct comparison *comparison)
@@ -71,75 +32,71 @@ static void write_comparison(GString *page, const struct comparison *comparison)
         100 * comparison->other->accuracy, comparison->only_ours, comparison->only_other,
         conclusion);
 
-    open_section(page, "Against the other model", text);
-    html_printf(page, "</section>\n");
+    page_open_section(page, "Against the other model", text);
+    page_printf(page, "</section>\n");
 }
 
 static void write_charts(GString *page, const struct evaluation *evaluation)
 {
-    html_printf(page, "<div class='pair'>\n");
-    open_section(page, "Precision against coverage",
-                 "Asking for more confidence tags less mail, more precisely. The dot is where the "
-                 "present settings stand.");
+    page_printf(page, "<div class='pair'>\n");
+    page_open_section(
+        page, "Precision against coverage",
+        "Asking for more confidence tags less mail, more precisely. The dot is where the "
+        "present settings stand.");
     chart_precision_against_coverage(page, evaluation);
-    html_printf(page, "</section>\n");
-    open_section(page, "Calibration",
-                 "On the dashed line, confidence means what it says; below it, the model is too "
-                 "sure. A larger circle holds more mail.");
+    page_printf(page, "</section>\n");
+    page_open_section(
+        page, "Calibration",
+        "On the dashed line, confidence means what it says; below it, the model is too "
+        "sure. A larger circle holds more mail.");
     chart_calibration(page, evaluation);
-    html_printf(page, "</section>\n</div>\n");
-    open_section(page, "Confusion",
-                 "Each row is where mail is filed, and each column is the model's best category "
-                 "for it. Colour follows the share of the row.");
+    page_printf(page, "</section>\n</div>\n");
+    page_open_section(
+        page, "Confusion",
+        "Each row is where mail is filed, and each column is the model's best category "
+        "for it. Colour follows the share of the row.");
     chart_confusion(page, evaluation);
-    html_printf(page, "</section>\n");
-}
-
-static void write_bar(GString *page, double share, bool defined)
-{
-    if (defined)
-        html_printf(page, "<td class='number bar' style='--share:%.0f%%'>%.1f%%</td>", 100 * share,
-                    100 * share);
-    else
-        html_printf(page, "<td class='number'>&#8211;</td>");
+    page_printf(page, "</section>\n");
 }
 
 /* `words` is NULL for a category that the model lacks. */
 static void write_category(GString *page, const struct category_score *score,
                            const struct scored_word *words)
 {
-    html_printf(page, "<tr><td class='name'>%s</td><td class='number'>%zu</td>", score->name,
+    page_printf(page, "<tr><td class='name'>%s</td><td class='number'>%zu</td>", score->name,
                 score->messages);
-    write_bar(page, score->precision, score->predicted > 0);
-    write_bar(page, score->recall, score->messages > 0);
-    write_bar(page, score->f1, score->messages > 0);
-    html_printf(page, "<td class='text words'>");
+    page_bar(page, score->precision, score->predicted > 0);
+    page_bar(page, score->recall, score->messages > 0);
+    page_bar(page, score->f1, score->messages > 0);
+    page_printf(page, "<td class='text words'>");
     if (words == NULL)
-        html_printf(page, "<i>Not in the model, so its mail counts as errors.</i>");
+        page_printf(page, "<i>Not in the model, so its mail counts as errors.</i>");
     for (int i = 0; words != NULL && i < TOP_WORDS && words[i].spelling != NULL; i++) {
         g_autofree char *word = safe_text(words[i].spelling);
 
-        html_printf(page, "%s<bdi>%s</bdi>", i > 0 ? ", " : "", word);
+        page_printf(page, "%s<bdi>%s</bdi>", i > 0 ? ", " : "", word);
     }
-    html_printf(page, "</td></tr>\n");
+    page_printf(page, "</td></tr>\n");
 }
 
-static bool write_categories(GString *page, const struct exam *exam, struct failure *failure)
+static bool write_categories(GString *page, const struct evaluator *evaluator,
+                             struct failure *failure)
 {
-    const struct category_score *first = evaluation_category(exam->evaluation, 0);
-    struct spellings *lexicon = spellings_open(exam->model, failure);
+    const struct category_score *first = evaluation_category(evaluator->evaluation, 0);
+    struct spellings *spellings = spellings_open(evaluator->model, failure);
     g_autofree struct scored_word *words = NULL;
     g_autoptr(GPtrArray) scores = NULL;
 
-    if (lexicon == NULL)
+    if (spellings == NULL)
         return false;
-    words = g_new(struct scored_word, model_category_count(exam->model) * TOP_WORDS);
-    spellings_top_words(lexicon, exam->settings->method, TOP_WORDS, words);
-    scores = evaluation_weakest_first(exam->evaluation);
+    words = g_new(struct scored_word, model_category_count(evaluator->model) * TOP_WORDS);
+    spellings_top_words(spellings, evaluator->settings->method, TOP_WORDS, words);
+    scores = evaluation_weakest_first(evaluator->evaluation);
 
-    open_section(page, "Categories", "The weakest first, with the words that speak most for each.");
-    open_list(page, scores->len);
-    html_printf(page, "<tr><th>Category</th>"
+    page_open_section(page, "Categories",
+                      "The weakest first, with the words that speak most for each.");
+    page_open_list(page, scores->len);
+    page_printf(page, "<tr><th>Category</th>"
                       "<th class='number'>Messages</th><th class='number'>Precision</th>"
                       "<th class='number'>Recall</th><th class='number'>F1</th>"
                       "<th>Top words</th></tr>\n");
@@ -148,67 +105,57 @@ static bool write_categories(GString *page, const struct exam *exam, struct fail
 
         write_category(page, score, score->known ? words + (score - first) * TOP_WORDS : NULL);
     }
-    html_printf(page, "</table></div>\n</section>\n");
-    spellings_free(&lexicon);
+    page_printf(page, "</table></div>\n</section>\n");
+    spellings_free(&spellings);
     return true;
 }
 
-static void write_suspects(GString *page, const struct exam *exam)
+static void write_suspects(GString *page, const struct evaluator *evaluator)
 {
-    open_section(page, "Most likely misfiled",
-                 "The model is surest that these belong elsewhere. Where it is right, move them "
-                 "before the next training.");
-    if (exam->suspect_count == 0) {
-        html_printf(page, "<i>None.</i>\n</section>\n");
+    page_open_section(
+        page, "Most likely misfiled",
+        "The model is surest that these belong elsewhere. Where it is right, move them "
+        "before the next training.");
+    if (evaluator->suspect_count == 0) {
+        page_printf(page, "<i>None.</i>\n</section>\n");
         return;
     }
-    open_list(page, exam->suspect_count);
-    html_printf(page, "<tr><th>Message</th><th>Filed under</th><th>Looks like</th>"
+    page_open_list(page, evaluator->suspect_count);
+    page_printf(page, "<tr><th>Message</th><th>Filed under</th><th>Looks like</th>"
                       "<th class='number'>Confidence</th></tr>\n");
-    for (size_t i = 0; i < exam->suspect_count; i++) {
-        const struct suspect *suspect = &exam->suspects[i];
+    for (size_t i = 0; i < evaluator->suspect_count; i++) {
+        const struct suspect *suspect = &evaluator->suspects[i];
         g_autofree char *subject = safe_text(suspect->subject);
         g_autofree char *source = safe_text(suspect->source);
 
-        html_printf(page,
+        page_printf(page,
                     "<tr><td class='text'><bdi>%s</bdi><small>%s</small></td>"
                     "<td class='text'>%s</td><td class='name'>%s</td>"
                     "<td class='number'>%.1f%%</td></tr>\n",
                     subject[0] != '\0' ? subject : "(no subject)", source,
-                    evaluation_category(exam->evaluation, suspect->outcome.truth)->name,
-                    evaluation_category(exam->evaluation, suspect->outcome.best)->name,
-                    100 * suspect->outcome.confidence);
+                    evaluation_category(evaluator->evaluation, suspect->prediction.truth)->name,
+                    evaluation_category(evaluator->evaluation, suspect->prediction.best)->name,
+                    100 * suspect->prediction.confidence);
     }
-    html_printf(page, "</table></div>\n</section>\n");
+    page_printf(page, "</table></div>\n</section>\n");
 }
 
-static bool save(const char *path, const GString *page, struct failure *failure)
+bool evaluation_page_write(const char *path, const struct evaluator *evaluator,
+                           const struct comparison *comparison, struct failure *failure)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
-    bool written;
+    g_autoptr(GString) page = page_new("Mailvane evaluation");
 
-    if (file == NULL)
-        return fail(failure, EX_CANTCREAT, "cannot create %s: %s", path, strerror(errno));
-    written = fwrite(page->str, 1, page->len, file) == page->len;
-    return (fclose(file) == 0 && written) ||
-           fail(failure, EX_IOERR, "cannot write %s: %s", path, strerror(errno));
-}
-
-bool page_write(const char *path, const struct exam *exam, const struct comparison *comparison,
-                struct failure *failure)
-{
-    g_autoptr(GString) page = g_string_new(NULL);
-
-    write_head(page, exam);
-    html_printf(page, "<main>\n");
-    write_figures(page, exam->evaluation);
+    page_printf(
+        page,
+        "<p>Model %s &#183; method %s &#183; %zu messages &#183; %zu categories</p>\n<main>\n",
+        model_id(evaluator->model), method_name(evaluator->settings->method),
+        evaluator->evaluation->messages, model_category_count(evaluator->model));
+    write_figures(page, evaluator->evaluation);
     if (comparison != NULL)
         write_comparison(page, comparison);
-    write_charts(page, exam->evaluation);
-    if (!write_categories(page, exam, failure))
+    write_charts(page, evaluator->evaluation);
+    if (!write_categories(page, evaluator, failure))
         return false;
-    write_suspects(page, exam);
-    html_printf(page, "</main>\n</body>\n</html>\n");
-    return save(path, page, failure);
+    write_suspects(page, evaluator);
+    return page_save(path, page, failure);
 }

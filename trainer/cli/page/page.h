@@ -1,14 +1,16 @@
-/* The page that `eval --html` writes. It has no script, and loads nothing. */
+/* The page that `eval --html` writes, and its pictures. */
 #ifndef TRAINER_CLI_PAGE_PAGE_H
 #define TRAINER_CLI_PAGE_PAGE_H
 
-#include "trainer/eval/comparison.h"
 #include "trainer/eval/evaluate.h"
 
-/* `comparison` may be NULL. A new file is for its owner alone, since it shows subjects. */
-bool page_write(const char *path, const struct exam *exam, const struct comparison *comparison,
-                struct failure *failure);
+/* `comparison` may be NULL. */
+bool evaluation_page_write(const char *path, const struct evaluator *evaluator,
+                           const struct comparison *comparison, struct failure *failure);
 
-extern const char page_style[];
+void chart_precision_against_coverage(GString *page, const struct evaluation *evaluation);
+void chart_calibration(GString *page, const struct evaluation *evaluation);
+/* With many categories, it shows the most confused of them, and says so. */
+void chart_confusion(GString *page, const struct evaluation *evaluation);
 
 #endif
