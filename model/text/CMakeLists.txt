@@ -8,11 +8,8 @@ add_library(model_text STATIC
     header.c
     header_stream.c
     html.c
-    html_charset.c
     html_elements.c
     html_entity.c
-    html_names.c
-    html_sheet.c
     html_style.c
     lines.c
     message.c
@@ -24,4 +21,4 @@ add_library(model_text STATIC
     text_part.c
     transfer.c
 )
-target_link_libraries(model_text PUBLIC model_base PkgConfig::GMIME PkgConfig::ICU PkgConfig::XML Threads::Threads)
+target_link_libraries(model_text PUBLIC model_base PkgConfig::GLIB PkgConfig::ICU PkgConfig::XML Threads::Threads)

@@ -10,57 +10,59 @@ static bool body_has_words(struct reading *reading)
     return reading_count_letters(reading, reading->body_start, reading->text.length) > 0;
 }
 
-bool stand_in_begin(struct stand_in *stand_in, struct reading *reading)
+bool attachment_fallback_begin(struct attachment_fallback *fallback, struct reading *reading)
 {
-    if (stand_in->state != STAND_IN_NONE || body_has_words(reading))
+    if (fallback->state != FALLBACK_NONE || body_has_words(reading))
         return false;
-    *stand_in = (struct stand_in){.state = STAND_IN_READING,
-                                  .start = reading->text.length,
-                                  .work_before = reading->work_left,
-                                  .notes = reading->notes};
+    *fallback = (struct attachment_fallback){.state = FALLBACK_READING,
+                                             .start = reading->text.length,
+                                             .work_before = reading->work_left,
+                                             .notes = reading->notes};
     return true;
 }
 
-static bool has_spent_its_share(const struct stand_in *stand_in, const struct reading *reading)
+static bool has_spent_its_share(const struct attachment_fallback *fallback,
+                                const struct reading *reading)
 {
-    return reading->work_left < stand_in->work_before / 2;
+    return reading->work_left < fallback->work_before / 2;
 }
 
-bool stand_in_is_full(const struct stand_in *stand_in, const struct reading *reading)
+bool attachment_fallback_is_full(const struct attachment_fallback *fallback,
+                                 const struct reading *reading)
 {
-    return stand_in->state == STAND_IN_READING &&
-           (reading_is_over(reading) || has_spent_its_share(stand_in, reading));
+    return fallback->state == FALLBACK_READING &&
+           (reading_is_over(reading) || has_spent_its_share(fallback, reading));
 }
 
-void stand_in_put_aside(struct stand_in *stand_in, struct reading *reading)
+void attachment_fallback_put_aside(struct attachment_fallback *fallback, struct reading *reading)
 {
     struct buffer *text = &reading->text;
-    unsigned own = reading->notes & ~stand_in->notes & OWN_NOTES;
+    unsigned own = reading->notes & ~fallback->notes & OWN_NOTES;
 
-    if (stand_in->state != STAND_IN_READING)
+    if (fallback->state != FALLBACK_READING)
         return;
-    if (text->length > stand_in->start) {
-        buffer_add(&stand_in->text, text->data + stand_in->start, text->length - stand_in->start);
-        text->length = stand_in->start;
+    if (text->length > fallback->start) {
+        buffer_add(&fallback->text, text->data + fallback->start, text->length - fallback->start);
+        text->length = fallback->start;
     }
     reading->notes &= ~own;
-    reading_check_memory(reading, &stand_in->text);
-    stand_in->notes = own | (has_spent_its_share(stand_in, reading) ? NOTE_INPUT_LIMIT : 0);
-    stand_in->state = STAND_IN_READY;
+    reading_check_memory(reading, &fallback->text);
+    fallback->notes = own | (has_spent_its_share(fallback, reading) ? NOTE_INPUT_LIMIT : 0);
+    fallback->state = FALLBACK_READY;
 }
 
-void stand_in_finish(struct stand_in *stand_in, struct reading *reading)
+void attachment_fallback_finish(struct attachment_fallback *fallback, struct reading *reading)
 {
-    if (stand_in->state == STAND_IN_READY && !body_has_words(reading)) {
-        buffer_add(&reading->text, stand_in->text.data, stand_in->text.length);
-        reading->notes |= stand_in->notes;
+    if (fallback->state == FALLBACK_READY && !body_has_words(reading)) {
+        buffer_add(&reading->text, fallback->text.data, fallback->text.length);
+        reading->notes |= fallback->notes;
         reading_enforce_limit(reading);
     }
-    stand_in_clear(stand_in);
+    attachment_fallback_clear(fallback);
 }
 
-void stand_in_clear(struct stand_in *stand_in)
+void attachment_fallback_clear(struct attachment_fallback *fallback)
 {
-    buffer_free(&stand_in->text);
-    *stand_in = (struct stand_in){0};
+    buffer_free(&fallback->text);
+    *fallback = (struct attachment_fallback){0};
 }

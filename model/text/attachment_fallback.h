@@ -1,5 +1,5 @@
 /*
- * A text attachment stands in for a body that has no words. That is known only at the end, so its
+ * A text attachment is read in place of a body without words. That is known only at the end, so its
  * text is read like any other and then put aside, where it uses none of the text limit.
  */
 #ifndef MODEL_TEXT_ATTACHMENT_FALLBACK_H
@@ -8,11 +8,11 @@
 #include "model/text/reading.h"
 
 /* Starts as all zeros. */
-struct stand_in {
+struct attachment_fallback {
     enum {
-        STAND_IN_NONE,
-        STAND_IN_READING,
-        STAND_IN_READY,
+        FALLBACK_NONE,
+        FALLBACK_READING,
+        FALLBACK_READY,
     } state;
     size_t start; /* of its text, while it is being read */
     size_t work_before;
@@ -21,18 +21,19 @@ struct stand_in {
 };
 
 /* Whether to read the attachment that begins now: the first, if no words came before it. */
-bool stand_in_begin(struct stand_in *stand_in, struct reading *reading);
+bool attachment_fallback_begin(struct attachment_fallback *fallback, struct reading *reading);
 
 /* Whether one is being read and has had its share, of text or of work. */
-bool stand_in_is_full(const struct stand_in *stand_in, const struct reading *reading);
+bool attachment_fallback_is_full(const struct attachment_fallback *fallback,
+                                 const struct reading *reading);
 
 /* At the end of any text part. */
-void stand_in_put_aside(struct stand_in *stand_in, struct reading *reading);
+void attachment_fallback_put_aside(struct attachment_fallback *fallback, struct reading *reading);
 
 /* At the end of the message. */
-void stand_in_finish(struct stand_in *stand_in, struct reading *reading);
+void attachment_fallback_finish(struct attachment_fallback *fallback, struct reading *reading);
 
 /* Frees its memory, and leaves all zeros. */
-void stand_in_clear(struct stand_in *stand_in);
+void attachment_fallback_clear(struct attachment_fallback *fallback);
 
 #endif

@@ -89,7 +89,7 @@ static void note_bad_bytes(struct reading *reading)
     reading_spend(reading, COST_BAD_BYTE);
 }
 
-static size_t ascii_length(const char *bytes, size_t length)
+size_t ascii_length(const char *bytes, size_t length)
 {
     size_t done = 0;
 

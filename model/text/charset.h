@@ -20,6 +20,9 @@ struct charset {
     uint16_t lead; /* other charsets: the first half of a surrogate pair that was cut */
 };
 
+/* How many bytes come before the first that is not ASCII. */
+size_t ascii_length(const char *bytes, size_t length);
+
 /* Whether `label`, in any letter case, can serve as text_settings.charset. */
 bool charset_is_known(const char *label);
 

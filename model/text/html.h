@@ -6,7 +6,6 @@
 #define MODEL_TEXT_HTML_H
 
 #include "model/text/html_elements.h"
-#include "model/text/html_sheet.h"
 
 enum html_state {
     HTML_TEXT,

@@ -3,7 +3,6 @@
 #define MODEL_TEXT_HTML_ELEMENTS_H
 
 #include "model/text/html_style.h"
-#include "model/text/reading.h"
 
 /* Of two breaks in a row, the stronger stands. */
 enum html_break {

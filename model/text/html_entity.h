@@ -2,8 +2,11 @@
 #ifndef MODEL_TEXT_HTML_ENTITY_H
 #define MODEL_TEXT_HTML_ENTITY_H
 
-#include "model/text/html_names.h"
 #include "model/text/reading.h"
+
+enum {
+    ENTITY_TEXT_SIZE = 8,
+};
 
 /*
  * Decodes what followed an '&': a '#' or not, then letters and digits. `closed` says that a ';'

@@ -1,8 +1,43 @@
-/* The CSS declarations that plainly hide text, or show it again. */
+/* The CSS that plainly hides text, or shows it again: declarations, and style sheets. */
 #ifndef MODEL_TEXT_HTML_STYLE_H
 #define MODEL_TEXT_HTML_STYLE_H
 
-#include <stdint.h>
+#include "model/text/reading.h"
+
+/* A name or a declaration that arrives a byte at a time. What does not fit is dropped. */
+struct html_token {
+    char text[40];
+    size_t length;
+};
+
+static inline bool html_is_space(char c)
+{
+    return (unsigned char)c <= ' ';
+}
+
+static inline char html_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
+static inline bool html_token_is_full(const struct html_token *token)
+{
+    return token->length == sizeof(token->text) - 1;
+}
+
+static inline void html_token_add(struct html_token *token, char c)
+{
+    if (!html_token_is_full(token))
+        token->text[token->length++] = c;
+}
+
+/* Empties the token. The string lasts until the next byte is added. */
+static inline const char *html_token_take(struct html_token *token)
+{
+    token->text[token->length] = '\0';
+    token->length = 0;
+    return token->text;
+}
 
 enum html_look {
     LOOK_GONE = 1 << 0,      /* no descendant can undo it */
@@ -35,5 +70,42 @@ struct html_style html_style_of(const char *declaration);
 
 /* The look of an element with this style, within one that looks like `outer`. */
 unsigned html_style_apply(struct html_style style, unsigned outer);
+
+struct html_rule {
+    uint32_t class_hash;
+    uint16_t tag_hash; /* 0 for any tag */
+    struct html_style style;
+};
+
+/*
+ * The plain class rules of an HTML part's style sheets: ".name" or "tag.name", outside any @-rule.
+ * Since other rules go unseen, a class hides text only by "display: none", but may show it by any
+ * declaration.
+ */
+struct html_sheet {
+    size_t bytes_read;
+    size_t count;
+    struct html_rule rules[SHEET_RULE_LIMIT];
+
+    /* Within one style element. */
+    size_t selectors; /* of the rule being read; they follow the first `count` rules */
+    struct html_style style;
+    struct html_token token;
+    unsigned depth; /* of braces */
+    bool in_comment;
+    char previous;
+};
+
+/* Forgets all rules. */
+void html_sheet_start(struct html_sheet *sheet);
+
+/* These take the content of a style element. */
+void html_sheet_feed(struct html_sheet *sheet, struct reading *reading, const char *at,
+                     const char *end);
+void html_sheet_end(struct html_sheet *sheet);
+
+/* What one class does to an element. Both names come in lower case. */
+struct html_style html_sheet_find(const struct html_sheet *sheet, struct reading *reading,
+                                  const char *tag, const char *class_name);
 
 #endif

@@ -26,7 +26,7 @@ struct message {
     } stage;
     size_t subject_end; /* an offset into the text */
     struct text text;
-    struct stand_in stand_in;
+    struct attachment_fallback fallback;
     struct mime mime;
 };
 
@@ -120,7 +120,7 @@ static void begin_body(struct message *message)
     buffer_reset(&message->headers.field);
 
     message->stage = IN_BODY;
-    mime_start(&message->mime, reading, &message->stand_in, &message->content);
+    mime_start(&message->mime, reading, &message->fallback, &message->content);
     if (first_line->length > 0)
         mime_feed(&message->mime, first_line->data, first_line->data + first_line->length);
 }
@@ -189,7 +189,7 @@ const struct text *message_finish(struct message *message)
         begin_body(message);
     if (message->stage == IN_BODY) {
         mime_finish(&message->mime);
-        stand_in_finish(&message->stand_in, &message->reading);
+        attachment_fallback_finish(&message->fallback, &message->reading);
     }
     message->stage = FINISHED;
     message->text = (struct text){
@@ -211,7 +211,7 @@ void message_reset(struct message *message)
     content_start(&message->content, CONTENT_PLAIN);
     buffer_reset(&message->subject);
     buffer_reset(&message->listed);
-    stand_in_clear(&message->stand_in);
+    attachment_fallback_clear(&message->fallback);
     mime_reset(&message->mime);
 }
 
@@ -220,7 +220,7 @@ void message_free(struct message **message)
     if (*message == NULL)
         return;
     mime_free(&(*message)->mime);
-    stand_in_clear(&(*message)->stand_in);
+    attachment_fallback_clear(&(*message)->fallback);
     header_stream_free(&(*message)->headers);
     buffer_free(&(*message)->subject);
     buffer_free(&(*message)->listed);

@@ -73,7 +73,7 @@ static void begin_inner(struct mime *mime)
         return;
     }
     mime->inner->reading = mime->reading;
-    mime->inner->stand_in = mime->stand_in;
+    mime->inner->fallback = mime->fallback;
     mime->inner->line_start = true;
     begin_headers(mime->inner, CONTENT_PLAIN, mime->depth + 1, true);
     mime->inner->wants_subject = !is_signed;
@@ -92,7 +92,7 @@ static void begin_body(struct mime *mime)
         reading_meet_ciphertext(mime->reading, mime->reading->text.length);
     } else if (kind == CONTENT_PLAIN || kind == CONTENT_HTML) {
         if (!mime->content.attachment || mime->is_message ||
-            stand_in_begin(mime->stand_in, mime->reading))
+            attachment_fallback_begin(mime->fallback, mime->reading))
             begin_decoding(mime, MIME_TEXT);
     } else if (mime->depth == MIME_DEPTH_LIMIT) {
         mime->reading->notes |= NOTE_DEPTH_LIMIT;
@@ -152,7 +152,8 @@ static void feed_part(struct mime *mime, const char *bytes, const char *end)
                 end_headers(mime);
         } else if (block_fill(&mime->block, &bytes, end)) {
             decode_block(mime, false);
-            if (mime->state == MIME_TEXT && stand_in_is_full(mime->stand_in, mime->reading))
+            if (mime->state == MIME_TEXT &&
+                attachment_fallback_is_full(mime->fallback, mime->reading))
                 end_part(mime);
         }
     }
@@ -177,7 +178,7 @@ static void end_part(struct mime *mime)
         decode_block(mime, true);
     }
     if (mime->state == MIME_TEXT)
-        stand_in_put_aside(mime->stand_in, mime->reading);
+        attachment_fallback_put_aside(mime->fallback, mime->reading);
     if (mime->inner != NULL)
         mime_finish(mime->inner);
     free_inner(mime);
@@ -249,10 +250,10 @@ static const char *feed_up_to_dashes(struct mime *mime, const char *at, const ch
     return stop;
 }
 
-void mime_start(struct mime *mime, struct reading *reading, struct stand_in *stand_in,
+void mime_start(struct mime *mime, struct reading *reading, struct attachment_fallback *fallback,
                 const struct content *content)
 {
-    mime->stand_in = stand_in;
+    mime->fallback = fallback;
     mime->reading = reading;
     mime->line_start = true;
     mime->depth = 0;

@@ -19,7 +19,7 @@ enum mime_state {
 /* All zeros before its first start. */
 struct mime {
     struct reading *reading;
-    struct stand_in *stand_in;
+    struct attachment_fallback *fallback;
     struct multiparts multiparts;
     bool line_start;
     char dashes[DELIMITER_SIZE]; /* the start of a line that may be a delimiter */
@@ -41,7 +41,7 @@ struct mime {
 };
 
 /* Begins at the body of a message whose headers gave `content`. */
-void mime_start(struct mime *mime, struct reading *reading, struct stand_in *stand_in,
+void mime_start(struct mime *mime, struct reading *reading, struct attachment_fallback *fallback,
                 const struct content *content);
 void mime_feed(struct mime *mime, const char *bytes, const char *end);
 void mime_finish(struct mime *mime);

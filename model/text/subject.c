@@ -2,13 +2,11 @@
 
 #include <glib.h>
 
-#include "model/score/verdict.h"
 #include "model/text/encoded_words.h"
 
 #define WIDE_COLON "\xef\xbc\x9a"
 
 enum {
-    TAG_LIMIT = CATEGORY_NAME_LIMIT + 2,
     PREFIX_LIMIT = 12, /* bytes before the colon: "Re", "Fwd", "Re[2]", or a word of CJK */
 };
 
@@ -32,7 +30,7 @@ const char *subject_tag_end(const char *at, const char *end)
     /* Some mail readers forward with the whole of the old Subject in brackets. */
     if (at == end || *at != '[' || starts_with(at, end, "[fwd:") || starts_with(at, end, "[fw:"))
         return NULL;
-    for (end = at + MIN(end - at, TAG_LIMIT); at < end; at++) {
+    for (end = at + MIN(end - at, SUBJECT_TAG_LIMIT); at < end; at++) {
         depth += (*at == '[') - (*at == ']');
         if (depth == 0)
             return at + 1;

@@ -4,6 +4,10 @@
 
 #include "model/text/reading.h"
 
+enum {
+    SUBJECT_TAG_LIMIT = 257, /* bytes, brackets included */
+};
+
 /* Decodes an unfolded Subject and adds it to the text. */
 void subject_read(struct reading *reading, const char *value);
 

@@ -1,25 +1,20 @@
 #include "model/text/transfer.h"
 
-#include <gmime/gmime.h>
+#include <glib.h>
 #include <string.h>
 
 #include "model/text/header.h"
 
-/* These two GMime calls use no global state, so they need no g_mime_init(). */
-static char *run_gmime(struct transfer *transfer, const char *bytes, size_t length, char *out)
+static char *step_base64(struct transfer *transfer, const char *bytes, size_t length, char *out)
 {
-    size_t (*step)(const unsigned char *, size_t, unsigned char *, int *, guint32 *) =
-        transfer->encoding == TRANSFER_BASE64 ? g_mime_encoding_base64_decode_step
-                                              : g_mime_encoding_quoted_decode_step;
-
-    return out + step((const unsigned char *)bytes, length, (unsigned char *)out, &transfer->state,
-                      &transfer->saved);
+    return out +
+           g_base64_decode_step(bytes, length, (guchar *)out, &transfer->state, &transfer->saved);
 }
 
-/* GMime gives up an unpadded tail only for an '=', and ignores all that follows one. */
+/* GLib gives up an unpadded tail only when it has been padded. */
 static char *end_base64_run(struct transfer *transfer, char *out)
 {
-    out = run_gmime(transfer, "==", 2, out);
+    out = step_base64(transfer, "==", 2, out);
     *transfer = (struct transfer){.encoding = TRANSFER_BASE64, .place = TRANSFER_AFTER_EQUALS};
     return out;
 }
@@ -45,7 +40,7 @@ static char *decode_base64_runs(struct transfer *transfer, const char *at, const
         if (transfer->place == TRANSFER_IN_DATA) {
             const char *padding = memchr(at, '=', (size_t)(end - at));
 
-            out = run_gmime(transfer, at, (size_t)((padding != NULL ? padding : end) - at), out);
+            out = step_base64(transfer, at, (size_t)((padding != NULL ? padding : end) - at), out);
             if (padding == NULL)
                 break;
             out = end_base64_run(transfer, out);
@@ -74,38 +69,41 @@ static char *decode_base64(struct transfer *transfer, const char *at, const char
     return out;
 }
 
-/* Finds an '=' that may be a soft break with blanks after it, which GMime would miss. */
-static const char *find_loose_equals(const char *at, const char *end)
+/* Takes a byte that follows an '='. A soft break may have blanks, and a bad escape stays text. */
+static char *continue_escape(struct transfer *transfer, char c, char *out)
 {
-    while ((at = memchr(at, '=', (size_t)(end - at))) != NULL) {
-        if (at + 1 == end || header_is_blank(at[1]))
-            return at;
-        at++;
+    char first = (char)transfer->saved;
+    bool has_first = transfer->place == TRANSFER_IN_ESCAPE;
+
+    transfer->place = TRANSFER_IN_DATA;
+    if (has_first && g_ascii_isxdigit(first) && g_ascii_isxdigit(c)) {
+        *out++ = (char)(g_ascii_xdigit_value(first) * 16 + g_ascii_xdigit_value(c));
+    } else if (has_first) {
+        out = mempcpy(out, (char[]){'=', first, c}, 3);
+    } else if (c != '\n') {
+        transfer->saved = (unsigned char)c;
+        transfer->place = header_is_blank(c) ? TRANSFER_AFTER_BLANKS : TRANSFER_IN_ESCAPE;
     }
-    return end;
+    return out;
 }
 
 static char *decode_quoted(struct transfer *transfer, const char *at, const char *end, char *out)
 {
     while (at < end) {
-        if (transfer->place == TRANSFER_IN_DATA) {
-            const char *equals = find_loose_equals(at, end);
-
-            out = run_gmime(transfer, at, (size_t)(equals - at), out);
-            if (equals == end)
-                break;
+        if (transfer->place == TRANSFER_AFTER_BLANKS && !header_is_blank(*at) && *at != '\n') {
+            out = mempcpy(out, "= ", 2);
+            transfer->place = TRANSFER_IN_DATA;
+        } else if (transfer->place != TRANSFER_IN_DATA) {
+            out = continue_escape(transfer, *at++, out);
+        } else if (*at == '=') {
             transfer->place = TRANSFER_AFTER_EQUALS;
-            at = equals + 1;
-        } else if (header_is_blank(*at)) {
-            transfer->place = TRANSFER_AFTER_BLANKS;
             at++;
         } else {
-            /* With a second blank, GMime cannot take the next byte for part of a bad escape. */
-            if (transfer->place == TRANSFER_AFTER_BLANKS && *at != '\n')
-                out = run_gmime(transfer, "=  ", 3, out) - 1;
-            else
-                out = run_gmime(transfer, "=", 1, out);
-            transfer->place = TRANSFER_IN_DATA;
+            const char *equals = memchr(at, '=', (size_t)(end - at));
+            const char *stop = equals != NULL ? equals : end;
+
+            out = mempcpy(out, at, (size_t)(stop - at));
+            at = stop;
         }
     }
     return out;

@@ -1,4 +1,7 @@
-/* Base64 and quoted-printable: GMime's decoders, mended where they would lose text. */
+/*
+ * Base64 and quoted-printable, as senders really write them. GMime is not used: to load it takes
+ * longer than all the rest of `mailvane filter`.
+ */
 #ifndef MODEL_TEXT_TRANSFER_H
 #define MODEL_TEXT_TRANSFER_H
 
@@ -21,7 +24,8 @@ struct transfer {
     enum transfer_encoding encoding;
     enum {
         TRANSFER_IN_DATA,
-        TRANSFER_AFTER_EQUALS, /* GMime has not been shown this '=' yet, or has been reset by it */
+        TRANSFER_AFTER_EQUALS,
+        TRANSFER_IN_ESCAPE, /* its first digit is saved */
         TRANSFER_AFTER_BLANKS,
         TRANSFER_ENDED,
     } place;

@@ -26,20 +26,6 @@ struct masks {
     uint64_t mark;
 };
 
-size_t ascii_span(const char *bytes, size_t length)
-{
-    size_t at = 0;
-
-    for (uint64_t block[2]; length - at >= sizeof(block); at += sizeof(block)) {
-        memcpy(block, bytes + at, sizeof(block));
-        if ((block[0] | block[1]) & UINT64_C(0x8080808080808080))
-            break;
-    }
-    while (at < length && (unsigned char)bytes[at] < 0x80)
-        at++;
-    return at;
-}
-
 INLINE uint64_t is_letter(char byte)
 {
     return (uint64_t)((unsigned char)(byte - 'a') < 26) | (byte == '@');

@@ -10,9 +10,6 @@
 
 #include "model/words/word_list.h"
 
-/* How many bytes come before the first that is not ASCII. */
-size_t ascii_span(const char *bytes, size_t length);
-
 static inline bool ascii_is_alnum(char byte)
 {
     return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9');

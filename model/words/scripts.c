@@ -1,7 +1,9 @@
 #include "model/words/scripts.h"
 
+#include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
+#include "model/text/charset.h"
 #include "model/words/ascii.h"
 #include "model/words/character.h"
 
@@ -10,6 +12,64 @@ enum {
     SPACED_RUN = 1 << CLASS_LETTER | 1 << CLASS_JOINER | 1 << CLASS_COMBINING,
     HANGUL_RUN = 1 << CLASS_HANGUL | 1 << CLASS_COMBINING,
 };
+
+enum {
+    /*
+     * Ends each run. ICU sets up its dictionary search anew after every space or mark, which is a
+     * sixth of its time. This radical counts as Han but is in no word, so one search serves all.
+     */
+    BREAKER_RUN_END = 0x2E80
+};
+
+/* Makes room for the runs in `length` bytes of UTF-8. */
+static bool breaker_reset(struct breaker *breaker, size_t length)
+{
+    breaker->count = breaker->at = breaker->next_break = 0;
+    if (!buffer_reserve(&breaker->memory, (length + 1) * sizeof(UChar)))
+        return false;
+    breaker->units = (void *)breaker->memory.data;
+    return true;
+}
+
+static inline void breaker_put(struct breaker *breaker, UChar32 code)
+{
+    U16_APPEND_UNSAFE(breaker->units, breaker->count, code);
+}
+
+static bool breaker_start(struct breaker *breaker)
+{
+    UErrorCode status = U_ZERO_ERROR;
+
+    if (!breaker->iterator)
+        breaker->iterator = ubrk_open(UBRK_WORD, "", NULL, 0, &status);
+    if (U_SUCCESS(status))
+        ubrk_setText(breaker->iterator, breaker->units, breaker->count, &status);
+    return U_SUCCESS(status);
+}
+
+/* The length in UTF-8 of the next piece, or 0 at the end of a run. */
+static size_t breaker_next(struct breaker *breaker)
+{
+    const UChar *units = breaker->units;
+    int32_t at = breaker->at;
+    size_t length = 0;
+
+    if (at == breaker->next_break) {
+        int32_t found = ubrk_next(breaker->iterator);
+        breaker->next_break = found == UBRK_DONE ? breaker->count : found;
+    }
+    for (; at < breaker->next_break && units[at] != BREAKER_RUN_END; at++)
+        length += 1 + (units[at] >= 0x80) + (units[at] >= 0x800 && !U16_IS_SURROGATE(units[at]));
+    breaker->at = length > 0 ? at : at + 1;
+    return length;
+}
+
+void breaker_close(struct breaker *breaker)
+{
+    if (breaker->iterator)
+        ubrk_close(breaker->iterator);
+    buffer_free(&breaker->memory);
+}
 
 static enum character_class ascii_class(char byte)
 {
@@ -79,7 +139,7 @@ static bool cut_spaced(struct word_list *list, struct breaker *breaker, size_t b
     if (!load_spaced(breaker, list->text, begin, end))
         return false;
     for (size_t length; (length = breaker_next(breaker)) > 0; begin += length) {
-        if (ascii_span(list->text + begin, length) == length)
+        if (ascii_length(list->text + begin, length) == length)
             continue;
         ascii_cut(list, ascii_begin, begin);
         add_spaced_piece(list, begin, begin + length);
@@ -140,7 +200,7 @@ bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin
     bool unspaced_loaded = false;
     size_t at;
 
-    while ((at = begin + ascii_span(text + begin, end - begin)) < end) {
+    while ((at = begin + ascii_length(text + begin, end - begin)) < end) {
         size_t next = at;
         enum character_class class = read_class(text, &next);
         bool spaced = SPACED_RUN >> class & 1;

@@ -5,8 +5,19 @@
 #ifndef MODEL_WORDS_SCRIPTS_H
 #define MODEL_WORDS_SCRIPTS_H
 
-#include "model/words/breaker.h"
+#include <unicode/ubrk.h>
+
+#include "model/base/buffer.h"
 #include "model/words/word_list.h"
+
+/* ICU's word breaker: runs of text go in, and the pieces of each come out. Starts as all zeros. */
+struct breaker {
+    UBreakIterator *iterator; /* opened on first need */
+    struct buffer memory;
+    UChar *units;
+    int32_t count;
+    int32_t at, next_break;
+};
 
 struct breakers {
     struct breaker spaced;
@@ -15,5 +26,6 @@ struct breakers {
 
 /* Adds the words and marks of list->text[begin, end). False when out of memory. */
 bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin, size_t end);
+void breaker_close(struct breaker *breaker);
 
 #endif
