@@ -17,6 +17,8 @@ enum {
     BRACKETED_SIZE = CATEGORY_NAME_LIMIT + sizeof("[] "),
 };
 
+_Static_assert(CATEGORY_NAME_LIMIT + 2 <= SUBJECT_TAG_LIMIT, "our tag must not be read as text");
+
 static bool begins(const char *text, const char *end, const char *prefix)
 {
     size_t length = strlen(prefix);

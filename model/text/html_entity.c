@@ -1,6 +1,7 @@
 #include "model/text/html_entity.h"
 
 #include <glib.h>
+#define XML_DEPRECATED /* 2.15 marks htmlEntityLookup(), and offers nothing in its place */
 #include <libxml/HTMLparser.h>
 #include <stdlib.h>
 

@@ -47,12 +47,6 @@ static void *resolve(void *_Atomic *cache, const char *library, const char *name
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 /* clang-format off */
-LATE(SONAME_GMIME_3_0, size_t, g_mime_encoding_base64_decode_step,
-     (const unsigned char *in, size_t size, unsigned char *out, int *state, guint32 *saved),
-     in, size, out, state, saved)
-LATE(SONAME_GMIME_3_0, size_t, g_mime_encoding_quoted_decode_step,
-     (const unsigned char *in, size_t size, unsigned char *out, int *state, guint32 *saved),
-     in, size, out, state, saved)
 LATE(SONAME_GMIME_3_0, GDateTime *, g_mime_utils_header_decode_date, (const char *text), text)
 
 LATE(SONAME_XML2, const htmlEntityDesc *, htmlEntityLookup, (const xmlChar *name), name)
