@@ -1,10 +1,8 @@
 add_library(trainer_cli STATIC
     check/access.c
-    check/archives.c
     check/findings.c
     check/model_folders.c
     check/postfix.c
-    check/socket.c
     cmd_check.c
     cmd_classify.c
     cmd_eval.c

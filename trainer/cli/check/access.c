@@ -1,14 +1,12 @@
-#include "trainer/cli/check/access.h"
-
 #include <errno.h>
 #include <grp.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "trainer/cli/check/findings.h"
+#include "trainer/cli/check/check.h"
 #include "trainer/retrain/child.h"
 
-struct attempt {
+struct access_attempt {
     const struct account *account;
     access_trial *trial;
     const char *path;
@@ -21,7 +19,7 @@ bool access_can_try(const struct account *account)
 
 static json_t *make_attempt(void *context, FILE *parent G_GNUC_UNUSED, struct failure *failure)
 {
-    const struct attempt *attempt = context;
+    const struct access_attempt *attempt = context;
 
     if (!account_become(attempt->account, failure) || !attempt->trial(attempt->path, failure))
         return NULL;
@@ -31,7 +29,7 @@ static json_t *make_attempt(void *context, FILE *parent G_GNUC_UNUSED, struct fa
 bool access_try(const struct account *account, access_trial *trial, const char *path,
                 struct failure *failure)
 {
-    struct attempt attempt = {account, trial, path};
+    struct access_attempt attempt = {account, trial, path};
 
     if (geteuid() == account->uid)
         return trial(path, failure);

@@ -4,17 +4,47 @@
 
 #include "config/config.h"
 #include "config/network.h"
-#include "trainer/cli/check/access.h"
-#include "trainer/cli/check/findings.h"
+#include "trainer/retrain/account.h"
+
+/* findings.c: a line per finding, and under it how to mend what is wrong. */
+
+struct findings {
+    unsigned problems;
+    int status; /* the first problem's exit code */
+};
+
+void findings_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Something that is usual while setting up, and does not change the exit code. */
+void findings_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void findings_problem(struct findings *findings, int status, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void findings_advice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* One word of a command to paste, quoted if it has to be. The caller frees it with g_free(). */
+char *findings_shell_word(const char *text);
+
+/* access.c: what another user may do, found by trying it in a process that has become them. */
+
+typedef bool access_trial(const char *path, struct failure *failure);
+
+/* Only root can try things as someone else. */
+bool access_can_try(const struct account *account);
+
+/* The trial's outcome. Its failure has the status EX_NOPERM if it was denied. */
+bool access_try(const struct account *account, access_trial *trial, const char *path,
+                struct failure *failure);
+
+/* Prints how to open any folder above `path` that the user cannot enter. False if none is shut. */
+bool access_advise_on_folders(const struct account *account, const char *path);
+
+/* The name or number of the user's own group, for the caller to g_free(). */
+char *access_group_of(const struct account *account);
+
+/* The checks. */
 
 /* `milter` is whom the milter runs as, or NULL if that is unknown or cannot be tried. */
 void check_models(const struct config *config, const struct account *milter,
                   struct findings *findings);
-
-/* Whether `train --all` will be able to read them. */
-void check_archives(const struct model_entry *entry, struct findings *findings);
-
-void check_socket(const struct endpoint *endpoint, struct findings *findings);
 
 /* Asks postconf(1), and prints the commands that would add the milter to those it lists. */
 void check_postfix(const struct endpoint *endpoint, bool routes, struct findings *findings);

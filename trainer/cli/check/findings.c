@@ -1,10 +1,9 @@
-#include "trainer/cli/check/findings.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "trainer/base/safe_text.h"
+#include "trainer/cli/check/check.h"
 
 G_GNUC_PRINTF(2, 0) static void print_line(const char *label, const char *format, va_list args)
 {
