@@ -7,6 +7,7 @@ endif()
 set(MAILVANE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 option(MAILVANE_WERROR "Treat warnings as errors" OFF)
 option(MAILVANE_TESTS "Build the tests" OFF)
+option(MAILVANE_FUZZ "Build the fuzz targets with libFuzzer; needs clang" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -27,6 +28,10 @@ if(MAILVANE_SANITIZE)
     add_compile_options(-fsanitize=${MAILVANE_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer -g)
     add_link_options(-fsanitize=${MAILVANE_SANITIZE})
+endif()
+if(MAILVANE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)

@@ -32,22 +32,25 @@ char *path_resolve(const char *folder, const char *path, struct failure *failure
     return absolute(folder, path);
 }
 
-char *path_resolve_archive(const char *folder, const char *archive, struct failure *failure)
+const char *path_of_archive(const char *archive)
 {
     const char *equals = strchr(archive, '=');
 
     /* A path may hold "=", but a name cannot begin as a path does. */
-    if (equals == NULL || archive[0] == '/' || archive[0] == '.')
-        return path_resolve(folder, archive, failure);
-    g_autofree char *name = g_strchomp(g_strndup(archive, (size_t)(equals - archive)));
-    g_autofree char *path = path_resolve(folder, equals + 1 + strspn(equals + 1, " "), failure);
-
-    return path == NULL ? NULL : g_strconcat(name, "=", path, NULL);
+    if (equals == NULL || archive[0] == '/' || g_str_has_prefix(archive, "./") ||
+        g_str_has_prefix(archive, "../"))
+        return archive;
+    return equals + 1;
 }
 
-const char *path_of_archive(const char *archive)
+char *path_resolve_archive(const char *folder, const char *archive, struct failure *failure)
 {
-    const char *equals = archive[0] == '/' ? NULL : strchr(archive, '=');
+    const char *written = path_of_archive(archive);
 
-    return equals != NULL ? equals + 1 : archive;
+    if (written == archive)
+        return path_resolve(folder, archive, failure);
+    g_autofree char *name = g_strchomp(g_strndup(archive, (size_t)(written - 1 - archive)));
+    g_autofree char *path = path_resolve(folder, written + strspn(written, " "), failure);
+
+    return path == NULL ? NULL : g_strconcat(name, "=", path, NULL);
 }

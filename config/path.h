@@ -13,7 +13,7 @@ char *path_resolve(const char *folder, const char *path, struct failure *failure
 /* The same for PATH or NAME=PATH. */
 char *path_resolve_archive(const char *folder, const char *archive, struct failure *failure);
 
-/* The PATH of such a result. */
+/* The PATH in either form: `archive` itself, or a pointer to just after the "=". */
 const char *path_of_archive(const char *archive);
 
 #endif

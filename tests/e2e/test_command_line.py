@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -9,7 +10,7 @@ from support.programs import BUILD, SAMPLE_TRAIN, SAMPLE_UNSEEN, mailvane, needs
 
 COMMANDS = "train classify eval explain filter terms related info rollback check".split()
 MESSAGE = SAMPLE_UNSEEN / "billing-en.eml"
-EX_USAGE, EX_NOINPUT, EX_IOERR, EX_CONFIG = 64, 66, 74, 78
+EX_USAGE, EX_NOINPUT, EX_UNAVAILABLE, EX_IOERR, EX_CONFIG = 64, 66, 69, 74, 78
 
 
 def test_help_lists_every_command():
@@ -68,6 +69,27 @@ def test_output_that_cannot_be_written_is_an_error(sample_model):
     with open("/dev/full", "w") as full:
         result = mailvane("info", "-m", sample_model, stdout=full, status=EX_IOERR)
     assert "cannot write" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["filter", "classify"])
+def test_judging_mail_needs_no_heavy_library_and_no_second_program(sample_model, tmp_path, command):
+    alone = shutil.copy(program("mailvane"), tmp_path)
+    result = run(alone, command, "-m", sample_model, input=MESSAGE.read_text(),
+                 env={"LD_DEBUG": "files"})
+    assert "billing=" in result.stdout and "libicuuc" in result.stderr
+    assert not re.search("libopenblas|liblapack", result.stderr)
+
+
+def test_a_missing_second_program_is_named(tmp_path):
+    (tmp_path / "bin").mkdir()
+    alone = shutil.copy(program("mailvane"), tmp_path / "bin")
+    result = run(alone, "train", "-m", tmp_path / "model", SAMPLE_TRAIN, status=EX_UNAVAILABLE)
+    assert f"cannot run {tmp_path}/libexec/mailvane/mailvane-full" in result.stderr
+
+
+def test_a_link_to_the_program_finds_the_second(tmp_path):
+    (tmp_path / "link").symlink_to(program("mailvane"))
+    assert "--force" in run(tmp_path / "link", "train", "--help").stdout
 
 
 @needs_root

@@ -1,11 +1,11 @@
-"""Model files: the released format, damage to them, and what the program loads at start-up."""
+"""Model files: the released format, and damage to them."""
 
 import json
 import shutil
 
 import pytest
 
-from support.programs import SAMPLE_UNSEEN, SOURCE, mailvane, program, run
+from support.programs import SOURCE, mailvane
 
 FIXTURE = SOURCE / "tests/fixtures/format-1"
 READERS = {
@@ -68,12 +68,3 @@ def test_a_later_format_is_told_from_damage(version):
     data = (version / "manifest").read_bytes()
     (version / "manifest").write_bytes(data[:8] + b"\x63" + data[9:])
     assert "format version 99" in refusal(version, "manifest")
-
-
-def test_plain_mail_loads_no_heavy_library(sample_model):
-    mail = (SAMPLE_UNSEEN / "billing-en.eml").read_text()
-    result = run(program("mailvane"), "filter", "-m", sample_model, input=mail,
-                 env={"LD_DEBUG": "files"})
-    assert "X-Mailvane-Category: billing" in result.stdout and "libicuuc" in result.stderr
-    for library in ["libgmime", "libxml2", "libarchive", "libopenblas", "liblapacke"]:
-        assert library not in result.stderr

@@ -5,14 +5,6 @@
 #       -DMAILVANE_SANITIZE=address,undefined
 #   cmake --build build/fuzz --target fuzz_NAME && mkdir -p build/fuzz/found/NAME
 #   build/fuzz/fuzz_NAME -max_total_time=600 build/fuzz/found/NAME tests/fuzz/seeds/NAME
-option(MAILVANE_FUZZ "Build the fuzz targets with libFuzzer; needs clang" OFF)
-
-if(MAILVANE_FUZZ)
-    foreach(library model_tag config trainer_cli)
-        target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
-        target_link_options(${library} INTERFACE -fsanitize=fuzzer-no-link)
-    endforeach()
-endif()
 
 add_library(fuzz_support STATIC ../unit/message/feeding.c)
 target_link_libraries(fuzz_support PUBLIC trainer_cli)
@@ -27,7 +19,7 @@ foreach(source ${fuzzers})
     endif()
     add_executable(${target} ${source})
     target_compile_definitions(${target} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${target} PRIVATE fuzz_support $<TARGET_NAME_IF_EXISTS:milter_daemon>)
+    target_link_libraries(${target} PRIVATE fuzz_support milter_daemon)
     if(MAILVANE_FUZZ)
         target_link_options(${target} PRIVATE -fsanitize=fuzzer)
     else()

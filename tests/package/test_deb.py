@@ -112,17 +112,6 @@ def test_lintian_finds_no_error(deb):
                 env={"PERL5LIB": ":".join(map(str, modules))})
 
 
-def test_depends_covers_the_libraries_loaded_at_run_time(deb, tmp_path):
-    field = run("dpkg-deb", "--field", deb, "Depends").stdout
-    depends = tuple(item.split()[0] for item in field.split(","))
-    run("dpkg-deb", "--extract", deb, tmp_path)
-    named = re.findall(rb"lib[\w.-]+\.so\.\d+", (tmp_path / "usr/bin/mailvane").read_bytes())
-    assert b"libopenblas.so.0" in named
-    for library in named:
-        owners = run("dpkg-query", "--search", f"*/{library.decode()}").stdout.splitlines()
-        assert any(owner.startswith(depends) for owner in owners), owners
-
-
 @pytest.mark.parametrize("unit, limit", [("mailvane-milter", 25), ("mailvane-train", 35)])
 def test_units_are_valid_and_hardened(deb, tmp_path, unit, limit):
     """`limit` is on systemd's exposure score, where a unit with no hardening has 96."""

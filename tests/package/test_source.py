@@ -37,6 +37,7 @@ def test_install_keeps_to_the_prefix_under_destdir(built):
     files = [path for path in built.stage.rglob("*") if path.is_file()]
     assert {str(path.relative_to(built.prefix)) for path in files} >= {
         "bin/mailvane",
+        "libexec/mailvane/mailvane-full",
         "sbin/mailvane-milter",
         "lib/systemd/system/mailvane-train.timer",
         "share/bash-completion/completions/mailvane",

@@ -46,6 +46,8 @@ def program(name):
         pytest.fail(f"{BUILD / name} is not built; set MAILVANE_BUILD to the build folder")
     copy = Path(shutil.copy(BUILD / name, session_folder()))
     copy.chmod(0o755)
+    if name == "mailvane":
+        program("mailvane-full")
     return copy
 
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "config/path.h"
 #include "trainer/archive/stored_file.h"
 #include "trainer/archive/walk.h"
 
@@ -62,16 +63,16 @@ static bool fail_empty(struct scan *scan, const char *path, const char *advice)
 
 static bool read_archive(struct scan *scan, const char *argument)
 {
-    const char *equals = strchr(argument, '=');
-    bool named = equals != NULL && !g_file_test(argument, G_FILE_TEST_EXISTS) && argument[0] != '/';
-    const char *path = named ? equals + 1 : argument;
+    const char *path =
+        g_file_test(argument, G_FILE_TEST_EXISTS) ? argument : path_of_archive(argument);
+    bool named = path != argument;
     size_t before = scan->messages;
     g_autofree char *name = NULL;
     struct place top;
     bool ok;
 
     if (named) {
-        g_autofree char *typed = g_strndup(argument, equals - argument);
+        g_autofree char *typed = g_strndup(argument, path - 1 - argument);
         const char *problem;
 
         name = category_name_normalise(typed, &problem);

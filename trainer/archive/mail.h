@@ -16,7 +16,7 @@ struct mail {
     const char *message_id;
     const char *references;      /* References and In-Reply-To */
     const char *stored_category; /* our own Category header, decoded */
-    int64_t date;                /* seconds since 1970, or 0 if unknown */
+    const char *date;            /* as written; see corpus_mail_date() */
     bool unread;                 /* the store keeps a seen flag, and it is not set */
 };
 

@@ -1,7 +1,6 @@
 #include "trainer/archive/scan.h"
 
 #include <errno.h>
-#include <gmime/gmime.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -125,13 +124,6 @@ static const char *file_message(struct scan *scan, const struct place *place,
     return place->header != NULL ? "without the category header" : "outside any category";
 }
 
-static int64_t parse_date(const char *value)
-{
-    g_autoptr(GDateTime) date = value[0] != '\0' ? g_mime_utils_header_decode_date(value) : NULL;
-
-    return date != NULL ? MAX(g_date_time_to_unix(date), 0) : 0;
-}
-
 static void describe(struct scan *scan, struct mail *mail)
 {
     GString **kept = scan->kept;
@@ -151,7 +143,7 @@ static void describe(struct scan *scan, struct mail *mail)
     mail->message_id = kept[KEPT_MESSAGE_ID]->str;
     mail->references = kept[KEPT_REFERENCES]->str;
     mail->stored_category = kept[KEPT_VERDICT]->str;
-    mail->date = parse_date(kept[KEPT_DATE]->str);
+    mail->date = kept[KEPT_DATE]->str;
 }
 
 bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored)
@@ -163,6 +155,7 @@ bool scan_end_message(struct scan *scan, const struct place *place, struct store
         .message_id = "",
         .references = "",
         .stored_category = "",
+        .date = "",
         .unread = stored.unread,
     };
 

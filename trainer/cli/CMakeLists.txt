@@ -30,24 +30,17 @@ add_library(trainer_cli STATIC
 )
 target_link_libraries(trainer_cli PUBLIC trainer_retrain)
 
-add_executable(mailvane main.c late_libraries.c)
-target_link_libraries(mailvane PRIVATE trainer_cli ${CMAKE_DL_LIBS})
+# The linker takes only what each program's commands call, and so leaves the heavy libraries out of
+# the first.
+add_executable(mailvane main.c)
+add_executable(mailvane-full main_full.c)
+target_link_libraries(mailvane PRIVATE trainer_cli)
+target_link_libraries(mailvane-full PRIVATE trainer_cli)
+add_dependencies(mailvane mailvane-full)
+
+# The path between them is relative, since `cmake --install --prefix` may yet move both.
+file(RELATIVE_PATH bin_to_libexec
+     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/mailvane)
+target_compile_definitions(mailvane PRIVATE MAILVANE_BIN_TO_LIBEXEC="${bin_to_libexec}")
 install(TARGETS mailvane)
-
-# Tells late_libraries.c the name under which the linker would have asked for a library.
-function(load_late prefix name)
-    find_library(${name}_file ${name} HINTS ${${prefix}_LIBRARY_DIRS} REQUIRED)
-    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${${name}_file} OUTPUT_VARIABLE headers)
-    if(NOT headers MATCHES "SONAME +([^\n]+)")
-        message(FATAL_ERROR "${${name}_file} is not a shared library")
-    endif()
-    string(MAKE_C_IDENTIFIER SONAME_${name} macro)
-    string(TOUPPER ${macro} macro)
-    target_compile_definitions(mailvane PRIVATE ${macro}="${CMAKE_MATCH_1}")
-endfunction()
-
-load_late(ARCHIVE archive)
-load_late(GMIME gmime-3.0)
-load_late(LAPACKE lapacke)
-load_late(LAPACKE openblas)
-load_late(XML xml2)
+install(TARGETS mailvane-full DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/mailvane)

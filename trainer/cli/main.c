@@ -1,106 +1,63 @@
-/* The `mailvane` program: finds the command, runs it, and turns its failure into an exit code. */
+/*
+ * The `mailvane` program. It runs the commands that are started once for a message, and hands any
+ * other command line to mailvane-full. That one links OpenBLAS and GMime, which take longer to load
+ * than `filter` takes to run. OpenBLAS also wants more address space than Dovecot allows.
+ */
 #include <errno.h>
-#include <stdio.h>
-#include <string.h>
+#include <unistd.h>
 
 #include "trainer/cli/options.h"
 
 static const struct command *const commands[] = {
-    &cmd_train, &cmd_classify, &cmd_eval, &cmd_explain,  &cmd_filter,
-    &cmd_terms, &cmd_related,  &cmd_info, &cmd_rollback, &cmd_check,
+    &cmd_classify, &cmd_explain, &cmd_filter, &cmd_terms, &cmd_related, NULL,
 };
 
-static const struct command *find_command(const char *name)
+/* OpenBLAS reads these as it loads, before any of the full program's code has run. */
+static void configure_openblas(void)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-    }
-    return NULL;
+    /* We divide the work ourselves, so that a model is the same on any number of cores. */
+    g_setenv("OPENBLAS_NUM_THREADS", "1", TRUE);
+    g_setenv("OMP_NUM_THREADS", "1", TRUE);
+#ifdef __x86_64__
+    /* It takes QEMU's default CPU for one with AVX, and dies of an illegal instruction. */
+    if (!__builtin_cpu_supports("avx"))
+        g_setenv("OPENBLAS_CORETYPE", "Prescott", FALSE);
+#endif
 }
 
-static void print_commands(FILE *stream)
+/* It lies beside this program in a build folder, and in libexec once installed. */
+static char *find_full_program(const char *self)
 {
-    fputs("Usage: mailvane COMMAND [OPTION...] [ARGUMENT...]\n\n"
-          "Learns topics from folders of mail, and sorts new mail by them.\n\nCommands:\n",
-          stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
-    fputs(
-        "\n\"mailvane COMMAND --help\" describes one; \"mailvane --version\" shows the version.\n",
-        stream);
+    g_autofree char *folder = g_path_get_dirname(self);
+    g_autofree char *beside = g_build_filename(folder, "mailvane-full", NULL);
+
+    if (g_file_test(beside, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&beside);
+    return g_canonicalize_filename(MAILVANE_BIN_TO_LIBEXEC "/mailvane-full", folder);
 }
 
-static void print_version(void)
+/* Returns only on failure. */
+static bool exec_full_program(char **argv, struct failure *failure)
 {
-    puts("mailvane " MAILVANE_VERSION);
-}
+    g_autoptr(GError) error = NULL;
+    g_autofree char *self = g_file_read_link("/proc/self/exe", &error);
 
-static bool run_command(const struct command *command, int argc, char **argv,
-                        struct failure *failure)
-{
-    struct invocation invocation;
-    bool ok = true;
+    if (self == NULL)
+        return fail(failure, EX_OSFILE, "%s", error->message);
+    g_autofree char *path = find_full_program(self);
 
-    switch (options_parse(command, argc, argv, &invocation, failure)) {
-    case OPTIONS_FAILED:
-        ok = command->rescue != NULL && command->rescue(&invocation, failure);
-        break;
-    case OPTIONS_RUN:
-        ok = command->run(&invocation, failure);
-        break;
-    case OPTIONS_HELP:
-        options_print_help(command);
-        break;
-    case OPTIONS_VERSION:
-        print_version();
-        break;
-    }
-    config_free(&invocation.config);
-    return ok;
-}
-
-static bool is_help(const char *word)
-{
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
-}
-
-static bool run(int argc, char **argv, struct failure *failure)
-{
-    if (argc < 2) {
-        print_commands(stderr);
-        return fail(failure, EX_USAGE, "%s", "");
-    }
-    const struct command *command = find_command(argv[1]);
-
-    if (command != NULL)
-        return run_command(command, argc - 1, argv + 1, failure);
-    if (strcmp(argv[1], "--version") == 0)
-        print_version();
-    else if (!is_help(argv[1]))
-        return fail(failure, EX_USAGE,
-                    "expected a command first, not \"%s\"; try \"mailvane --help\"", argv[1]);
-    else if (argc > 2 && find_command(argv[2]) != NULL)
-        options_print_help(find_command(argv[2]));
-    else
-        print_commands(stdout);
-    return true;
-}
-
-static bool finish_output(struct failure *failure)
-{
-    if (fflush(stdout) != 0)
-        return fail(failure, EX_IOERR, "cannot write the output: %s", g_strerror(errno));
-    return !ferror(stdout) || fail(failure, EX_IOERR, "cannot write the output");
+    configure_openblas();
+    execv(path, argv);
+    return fail(failure, EX_UNAVAILABLE, "cannot run %s, the other half of this program: %s", path,
+                g_strerror(errno));
 }
 
 int main(int argc, char **argv)
 {
     struct failure failure = {.status = EX_SOFTWARE};
+    const struct command *command = argc > 1 ? options_find_command(commands, argv[1]) : NULL;
+    bool ok = command != NULL ? options_run(command, argc - 1, argv + 1, &failure)
+                              : exec_full_program(argv, &failure);
 
-    if (run(argc, argv, &failure) && finish_output(&failure))
-        return EX_OK;
-    if (failure.text[0] != '\0')
-        command_warn("%s", failure.text);
-    return failure.status;
+    return options_exit_status(ok, &failure);
 }

@@ -1,5 +1,6 @@
 #include "trainer/cli/options.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
@@ -167,26 +168,56 @@ static bool configure(struct invocation *invocation, const char *const *values,
     return override_verdict(invocation->config, values, failure);
 }
 
-enum options_outcome options_parse(const struct command *command, int argc, char **argv,
-                                   struct invocation *invocation_r, struct failure *failure)
+static bool prepare(struct invocation *invocation, int argc, char **argv, const char *const *values,
+                    struct failure *failure)
+{
+    invocation->model_given = values[COMMON_MODEL] != NULL;
+    invocation->json = values[COMMON_JSON] != NULL;
+    invocation->operands = argv + optind;
+    invocation->operand_count = (size_t)(argc - optind);
+    memcpy(invocation->values, values + COMMON_COUNT, sizeof(invocation->values));
+    return check_operands(invocation, failure) && configure(invocation, values, failure);
+}
+
+const struct command *options_find_command(const struct command *const *commands, const char *name)
+{
+    while (*commands != NULL && strcmp((*commands)->name, name) != 0)
+        commands++;
+    return *commands;
+}
+
+bool options_run(const struct command *command, int argc, char **argv, struct failure *failure)
 {
     const char *values[SLOT_COUNT] = {0};
+    struct invocation invocation = {.command = command};
+    bool ok = collect(command, argc, argv, values, failure);
 
-    *invocation_r = (struct invocation){.command = command};
-    if (!collect(command, argc, argv, values, failure))
-        return OPTIONS_FAILED;
-    if (values[COMMON_HELP] != NULL)
-        return OPTIONS_HELP;
-    if (values[COMMON_VERSION] != NULL)
-        return OPTIONS_VERSION;
-    invocation_r->model_given = values[COMMON_MODEL] != NULL;
-    invocation_r->json = values[COMMON_JSON] != NULL;
-    invocation_r->operands = argv + optind;
-    invocation_r->operand_count = (size_t)(argc - optind);
-    memcpy(invocation_r->values, values + COMMON_COUNT, sizeof(invocation_r->values));
-    return check_operands(invocation_r, failure) && configure(invocation_r, values, failure)
-               ? OPTIONS_RUN
-               : OPTIONS_FAILED;
+    if (ok && values[COMMON_HELP] != NULL)
+        options_print_help(command);
+    else if (ok && values[COMMON_VERSION] != NULL)
+        options_print_version();
+    else if (ok && prepare(&invocation, argc, argv, values, failure))
+        ok = command->run(&invocation, failure);
+    else
+        ok = command->rescue != NULL && command->rescue(&invocation, failure);
+    config_free(&invocation.config);
+    return ok;
+}
+
+static bool finish_output(struct failure *failure)
+{
+    if (fflush(stdout) != 0)
+        return fail(failure, EX_IOERR, "cannot write the output: %s", g_strerror(errno));
+    return !ferror(stdout) || fail(failure, EX_IOERR, "cannot write the output");
+}
+
+int options_exit_status(bool ok, struct failure *failure)
+{
+    if (ok && finish_output(failure))
+        return EX_OK;
+    if (failure->text[0] != '\0')
+        command_warn("%s", failure->text);
+    return failure->status;
 }
 
 static void print_options(const struct command *command, int first, int end)
@@ -214,4 +245,9 @@ void options_print_help(const struct command *command)
     print_options(command, 0, COMMON_HELP);
     print_options(command, COMMON_COUNT, SLOT_COUNT);
     print_options(command, COMMON_HELP, COMMON_COUNT);
+}
+
+void options_print_version(void)
+{
+    puts("mailvane " MAILVANE_VERSION);
 }

@@ -7,4 +7,4 @@ add_library(trainer_corpus STATIC
     threads.c
     word_index.c
 )
-target_link_libraries(trainer_corpus PUBLIC trainer_archive)
+target_link_libraries(trainer_corpus PUBLIC trainer_archive PkgConfig::GMIME)

@@ -25,6 +25,9 @@ struct corpus_builder *corpus_builder_new(const struct text_settings *text,
                                           const struct training_settings *settings,
                                           struct tally *tally);
 
+/* Seconds since 1970, or 0. It is here, not in archive/, so that `classify` need not load GMime. */
+int64_t corpus_mail_date(const struct mail *mail);
+
 /* A mail_sink. */
 bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *failure);
 

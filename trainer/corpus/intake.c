@@ -1,5 +1,6 @@
 #include "trainer/corpus/intake.h"
 
+#include <gmime/gmime.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -79,14 +80,23 @@ static const char *stored_verdict(struct corpus_builder *builder, const struct m
     return g_string_chunk_insert_const(builder->corpus->strings, mail->stored_category);
 }
 
+int64_t corpus_mail_date(const struct mail *mail)
+{
+    g_autoptr(GDateTime) date =
+        mail->date[0] != '\0' ? g_mime_utils_header_decode_date(mail->date) : NULL;
+
+    return date != NULL ? MAX(g_date_time_to_unix(date), 0) : 0;
+}
+
 static bool file(struct corpus_builder *builder, const struct mail *mail, const struct words *words,
                  uint64_t digest, struct failure *failure)
 {
+    int64_t date = corpus_mail_date(mail);
     struct filing filing = {
         .example.words = word_index_pack(builder->corpus->word_index, words, failure),
         .example.source = g_string_chunk_insert(builder->corpus->strings, mail->source),
         /* A date in the future would keep a message the newest for ever. */
-        .example.date = mail->date > builder->selection.now + CLOCK_SLACK ? 0 : mail->date,
+        .example.date = date > builder->selection.now + CLOCK_SLACK ? 0 : date,
         .digest = digest,
         .verdict = stored_verdict(builder, mail),
         .message = threads_add(builder->threads, mail, words, digest),

@@ -15,7 +15,7 @@ bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
                                               mail->text.fields[i].length, 1);
     }
     child_send(parent,
-               g_variant_new("(^ay@aayu@as^ay^ay^ayxb)", mail->source,
+               g_variant_new("(^ay@aayu@as^ay^ay^ay^ayb)", mail->source,
                              g_variant_new_array(NULL, fields, FIELD_COUNT), mail->text.notes,
                              g_variant_new_strv(mail->categories, (gssize)mail->category_count),
                              mail->message_id, mail->references, mail->stored_category, mail->date,
@@ -30,7 +30,7 @@ static bool deliver(GVariant *item, const struct archive_request *request, struc
     g_autofree const char **categories = NULL;
     gboolean unread;
 
-    g_variant_get(item, "(^&ay@aayu^a&s^&ay^&ay^&ayxb)", &mail.source, &fields, &mail.text.notes,
+    g_variant_get(item, "(^&ay@aayu^a&s^&ay^&ay^&ay^&ayb)", &mail.source, &fields, &mail.text.notes,
                   &categories, &mail.message_id, &mail.references, &mail.stored_category,
                   &mail.date, &unread);
     if (g_variant_n_children(fields) != FIELD_COUNT)

@@ -52,7 +52,7 @@ static bool note(void *context, const struct mail *mail, struct failure *failure
     struct reading *reading = context;
 
     (void)failure;
-    g_string_append_printf(reading->seen, "%s [%s] [%s] [%s] %" PRId64 "%s\n", mail->source,
+    g_string_append_printf(reading->seen, "%s [%s] [%s] [%s] [%s]%s\n", mail->source,
                            mail->message_id, mail->references, mail->stored_category, mail->date,
                            mail->unread ? " unread" : "");
     if (reading->meddle != NULL)
@@ -89,7 +89,10 @@ static void headers_are_handed_on(void **state)
                  "X-Mailvane-Category: =?UTF-8?B?5peF6KGM?=\nX-Mailvane-Category: later\n"
                  "Date: Thu, 1 Jan 1970 02:00:00 +0100\n\nMessage-ID: <body@x>\n");
     put("a/x/2", "Date: soon\n\nword\n");
-    check(NULL, "a/x/1 [<1@x>] [<2@x> <3@x> <4@x>] [旅行] 3600\na/x/2 [] [] [] 0\n", "");
+    check(NULL,
+          "a/x/1 [<1@x>] [<2@x> <3@x> <4@x>] [旅行] [Thu, 1 Jan 1970 02:00:00 +0100]\n"
+          "a/x/2 [] [] [] [soon]\n",
+          "");
 }
 
 static void maildir_flags_say_what_is_unread(void **state)
@@ -100,8 +103,8 @@ static void maildir_flags_say_what_is_unread(void **state)
     put("a/x/cur/3.host!2,", "word\n");
     put("a/x/new/4.host", "word\n");
     check(NULL,
-          "a/x/cur/1.host,S=5:2,F [] [] [] 0 unread\na/x/cur/2.host:2,RS [] [] [] 0\n"
-          "a/x/cur/3.host!2, [] [] [] 0 unread\na/x/new/4.host [] [] [] 0 unread\n",
+          "a/x/cur/1.host,S=5:2,F [] [] [] [] unread\na/x/cur/2.host:2,RS [] [] [] []\n"
+          "a/x/cur/3.host!2, [] [] [] [] unread\na/x/new/4.host [] [] [] [] unread\n",
           "");
 }
 
@@ -119,7 +122,7 @@ static void a_changing_maildir_does_no_harm(void **state)
     put("a/x/cur/2:2,", "word\n");
     put("a/x/cur/3:2,", "word\n");
     put("a/y/cur/4:2,", "word\n");
-    check(use_the_mailbox, "a/x/cur/1:2,S [] [] [] 0\na/x/cur/2:2,S [] [] [] 0\n",
+    check(use_the_mailbox, "a/x/cur/1:2,S [] [] [] []\na/x/cur/2:2,S [] [] [] []\n",
           "1 gone; a/y, it moved while it was being read");
 }
 
@@ -138,7 +141,7 @@ static void entries_swapped_after_listing_are_not_read(void **state)
     put("a/x/2", "word\n");
     put("a/x/3", "word\n");
     put("a/x/4/1", "word\n");
-    check(swap_in_links_and_a_fifo, "a/x/1 [] [] [] 0\n",
+    check(swap_in_links_and_a_fifo, "a/x/1 [] [] [] []\n",
           "1 gone, 1 special file; a/x/4, it moved while it was being read");
 }
 

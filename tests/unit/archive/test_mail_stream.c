@@ -27,6 +27,11 @@ static void *scratch_new(void *context)
     return g_new0(int, 1);
 }
 
+static int64_t number_of(const struct mail *mail)
+{
+    return g_ascii_strtoll(mail->date, NULL, 10);
+}
+
 static size_t body_length(int64_t number)
 {
     return number % 997 == 500 ? LONGEST_BODY : (size_t)(number % 50);
@@ -36,23 +41,23 @@ static bool work(void *context, void *scratch, const struct mail *mail, GString 
 {
     ++*(int *)scratch;
     g_string_append_printf(result, "%s %s", mail->source, mail->categories[0]);
-    return mail->date != ((const struct run *)context)->failing_work;
+    return number_of(mail) != ((const struct run *)context)->failing_work;
 }
 
 static bool collect(void *context, const struct mail *mail, const void *result, size_t length,
                     struct failure *failure)
 {
     struct run *run = context;
-    g_autofree char *expected = g_strdup_printf("%" PRId64 " %" PRId64, mail->date, mail->date);
+    g_autofree char *expected = g_strdup_printf("%s %s", mail->date, mail->date);
     struct text_span body = mail->text.fields[FIELD_BODY];
 
-    assert_int_equal(mail->date, run->collected++);
+    assert_int_equal(number_of(mail), run->collected++);
     assert_int_equal((uintptr_t)result % alignof(max_align_t), 0);
     assert_int_equal(length, strlen(expected));
     assert_memory_equal(result, expected, length);
-    assert_int_equal(body.length, body_length(mail->date));
-    assert_true(body.length == 0 || body.data[body.length - 1] == (char)mail->date);
-    return mail->date != run->failing_collect || (fail)(failure, EX_IOERR, "full");
+    assert_int_equal(body.length, body_length(number_of(mail)));
+    assert_true(body.length == 0 || body.data[body.length - 1] == (char)number_of(mail));
+    return number_of(mail) != run->failing_collect || (fail)(failure, EX_IOERR, "full");
 }
 
 /* Returns the failure's status, or 0. */
@@ -74,7 +79,7 @@ static int push(struct run *run, int64_t count)
             .message_id = "",
             .references = "",
             .stored_category = "",
-            .date = number,
+            .date = name,
         };
 
         memset(body, (char)number, body_length(number));

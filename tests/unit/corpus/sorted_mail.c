@@ -73,6 +73,9 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
 
     for (size_t i = 0; i < mail->letters->len; i++) {
         const struct letter *letter = &g_array_index(mail->letters, struct letter, i);
+        g_autoptr(GDateTime) sent =
+            g_date_time_new_from_unix_utc(mail->now - (int64_t)letter->age * 24 * 60 * 60);
+        g_autofree char *date = g_date_time_format(sent, "%d %b %Y %T +0000");
         struct mail message = {
             .source = letter->body,
             .text.fields = {span_of(letter->subject), span_of(NULL), span_of(letter->body)},
@@ -81,7 +84,7 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
             .message_id = or_empty(letter->id),
             .references = or_empty(letter->references),
             .stored_category = or_empty(letter->verdict),
-            .date = letter->age == 0 ? 0 : mail->now - (int64_t)letter->age * 24 * 60 * 60,
+            .date = letter->age == 0 ? "" : date,
             .unread = letter->unread,
         };
 
