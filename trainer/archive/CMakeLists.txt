@@ -3,7 +3,6 @@ add_library(trainer_archive STATIC
     categories.c
     envelope.c
     input.c
-    links.c
     mail_stream.c
     mbox.c
     names.c

@@ -5,7 +5,7 @@
 #include "trainer/archive/mbox.h"
 #include "trainer/archive/pack.h"
 #include "trainer/archive/saved.h"
-#include "trainer/base/digits.h"
+#include "trainer/base/safe_text.h"
 
 /* Flags give it away even where cur/ itself was named as the archive. */
 static bool is_maildir_message(const struct stored_file *file)

@@ -5,8 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "trainer/archive/links.h"
 #include "trainer/archive/stored_file.h"
+#include "trainer/base/folder.h"
+#include "trainer/base/links.h"
 #include "trainer/store/store.h"
 
 struct open_folder {
@@ -18,57 +19,7 @@ struct open_folder {
     GHashTable *vanished; /* in cur/ and new/: the Maildir's messages that have been renamed */
 };
 
-struct entry {
-    unsigned char type; /* as in struct dirent */
-    char name[];
-};
-
 static bool walk(struct open_folder *folder);
-
-static int compare_entries(const void *a, const void *b)
-{
-    return strcmp((*(struct entry *const *)a)->name, (*(struct entry *const *)b)->name);
-}
-
-static struct entry *entry_new(int folder, const struct dirent *found)
-{
-    size_t size = strlen(found->d_name) + 1;
-    struct entry *entry = g_malloc(sizeof(*entry) + size);
-    struct stat status;
-
-    memcpy(entry->name, found->d_name, size);
-    entry->type = found->d_type;
-    if (entry->type == DT_UNKNOWN)
-        entry->type = fstatat(folder, entry->name, &status, AT_SYMLINK_NOFOLLOW) == 0
-                          ? IFTODT(status.st_mode)
-                          : DT_REG;
-    return entry;
-}
-
-/* Returns NULL with errno set. Opening "." also shows that the folder can be searched. */
-static GPtrArray *list_folder(int fd)
-{
-    int copy = openat(fd, ".", OPEN_WITHOUT_WAITING);
-    DIR *stream = copy >= 0 ? fdopendir(copy) : NULL;
-    GPtrArray *entries;
-    const struct dirent *found;
-    int error;
-
-    if (stream == NULL)
-        return NULL;
-    entries = g_ptr_array_new_with_free_func(g_free);
-    while (errno = 0, (found = readdir(stream)) != NULL) {
-        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0)
-            g_ptr_array_add(entries, entry_new(fd, found));
-    }
-    error = errno;
-    closedir(stream);
-    g_ptr_array_sort(entries, compare_entries);
-    if (error != 0)
-        g_clear_pointer(&entries, g_ptr_array_unref);
-    errno = error;
-    return entries;
-}
 
 /* The part of a Maildir message's name that stays when its flags change. */
 static char *unique_name(const char *name)
@@ -200,7 +151,8 @@ static bool visit_link(const struct open_folder *folder, const char *name)
     return skip_path(folder, "a link to another of the archive's folders");
 }
 
-static bool visit(const struct open_folder *folder, const struct entry *entry, GHashTable *vanished)
+static bool visit(const struct open_folder *folder, const struct folder_entry *entry,
+                  GHashTable *vanished)
 {
     size_t path_length = scan_push_path(folder->scan, entry->name);
     bool ok;
@@ -233,9 +185,9 @@ static bool find_renamed(const struct open_folder *maildir, GHashTable *vanished
     cur.place = &place;
     cur.fd = openat(maildir->fd, "cur", OPEN_WITHOUT_WAITING | O_NOFOLLOW | O_DIRECTORY);
     if (cur.fd >= 0)
-        entries = list_folder(cur.fd);
+        entries = folder_list(cur.fd);
     for (size_t i = 0; ok && entries != NULL && i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
+        const struct folder_entry *entry = entries->pdata[i];
         g_autofree char *unique = unique_name(entry->name);
 
         if (g_hash_table_remove(vanished, unique))
@@ -253,12 +205,12 @@ static bool find_renamed(const struct open_folder *maildir, GHashTable *vanished
 static bool walk(struct open_folder *folder)
 {
     g_autoptr(GHashTable) vanished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) entries = list_folder(folder->fd);
+    g_autoptr(GPtrArray) entries = folder_list(folder->fd);
 
     if (entries == NULL)
         return cannot_open_folder(folder, folder->place, errno);
     for (size_t i = 0; i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
+        const struct folder_entry *entry = entries->pdata[i];
 
         folder->is_maildir |= entry->type == DT_DIR && strcmp(entry->name, "cur") == 0;
     }

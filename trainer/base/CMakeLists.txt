@@ -1,7 +1,7 @@
 add_library(trainer_base STATIC
     folder.c
+    links.c
     parallel.c
-    path_walk.c
     safe_text.c
 )
 target_link_libraries(trainer_base PUBLIC config)

@@ -17,24 +17,50 @@ int folder_open(int folder, const char *name)
     return openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-static int by_name(const struct dirent **left, const struct dirent **right)
+static int compare_entries(const void *a, const void *b)
 {
-    return strcmp((*left)->d_name, (*right)->d_name);
+    return strcmp((*(struct folder_entry *const *)a)->name,
+                  (*(struct folder_entry *const *)b)->name);
 }
 
+static struct folder_entry *entry_new(int folder, const struct dirent *found)
+{
+    size_t size = strlen(found->d_name) + 1;
+    struct folder_entry *entry = g_malloc(sizeof(*entry) + size);
+    struct stat status;
+
+    memcpy(entry->name, found->d_name, size);
+    entry->type = found->d_type;
+    if (entry->type == DT_UNKNOWN)
+        entry->type = fstatat(folder, entry->name, &status, AT_SYMLINK_NOFOLLOW) == 0
+                          ? IFTODT(status.st_mode)
+                          : DT_REG;
+    return entry;
+}
+
+/* Opening "." also shows that the folder can be searched. */
 GPtrArray *folder_list(int folder)
 {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    struct dirent **entries = NULL;
-    int count = scandirat(folder, ".", &entries, NULL, by_name);
+    int copy = folder_open(folder, ".");
+    DIR *stream = copy >= 0 ? fdopendir(copy) : NULL;
+    GPtrArray *entries;
+    const struct dirent *found;
+    int error;
 
-    for (int i = 0; i < count; i++) {
-        if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0)
-            g_ptr_array_add(names, g_strdup(entries[i]->d_name));
-        free(entries[i]);
+    if (stream == NULL)
+        return NULL;
+    entries = g_ptr_array_new_with_free_func(g_free);
+    while (errno = 0, (found = readdir(stream)) != NULL) {
+        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0)
+            g_ptr_array_add(entries, entry_new(folder, found));
     }
-    free(entries);
-    return names;
+    error = errno;
+    closedir(stream);
+    g_ptr_array_sort(entries, compare_entries);
+    if (error != 0)
+        g_clear_pointer(&entries, g_ptr_array_unref);
+    errno = error;
+    return entries;
 }
 
 bool folder_has(int folder, const char *name)
@@ -78,13 +104,11 @@ int folder_write(int folder, const char *name, const char *text)
 void folder_remove(int folder, const char *name)
 {
     int inner = folder_open(folder, name);
+    g_autoptr(GPtrArray) entries = folder_list(inner);
 
-    if (inner >= 0) {
-        g_autoptr(GPtrArray) names = folder_list(inner);
-
-        for (size_t i = 0; i < names->len; i++)
-            unlinkat(inner, names->pdata[i], 0);
+    for (size_t i = 0; entries != NULL && i < entries->len; i++)
+        unlinkat(inner, folder_name(entries, i), 0);
+    if (inner >= 0)
         close(inner);
-    }
     unlinkat(folder, name, inner >= 0 ? AT_REMOVEDIR : 0);
 }

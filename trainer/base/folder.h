@@ -11,8 +11,18 @@
 /* Returns -1 on failure. */
 int folder_open(int folder, const char *name);
 
-/* The names in it, in byte order; none if it cannot be read. The caller unrefs the array. */
+struct folder_entry {
+    unsigned char type; /* as in struct dirent, but never DT_UNKNOWN */
+    char name[];
+};
+
+/* Its struct folder_entry pointers in byte order, or NULL. The caller unrefs the array. */
 GPtrArray *folder_list(int folder);
+
+static inline const char *folder_name(const GPtrArray *entries, size_t index)
+{
+    return ((const struct folder_entry *)entries->pdata[index])->name;
+}
 
 bool folder_has(int folder, const char *name);
 

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "trainer/base/digits.h"
 #include "trainer/base/safe_text.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "config/path.h"
-#include "trainer/base/path_walk.h"
+#include "trainer/base/links.h"
 #include "trainer/store/store.h"
 
 enum {

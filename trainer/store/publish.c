@@ -16,8 +16,8 @@ static bool holds_only_models(const struct store *store)
 {
     g_autoptr(GPtrArray) names = folder_list(store->fd);
 
-    for (size_t i = 0; i < names->len; i++) {
-        if (!store_uses_name(names->pdata[i]))
+    for (size_t i = 0; names != NULL && i < names->len; i++) {
+        if (!store_uses_name(folder_name(names, i)))
             return false;
     }
     return true;
@@ -77,8 +77,8 @@ static bool adopt_files(const struct store *store, json_t *files)
     g_autoptr(GPtrArray) names = folder_list(store->staging);
     struct stat status;
 
-    for (size_t i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
+    for (size_t i = 0; names != NULL && i < names->len; i++) {
+        const char *name = folder_name(names, i);
 
         if (fstatat(store->staging, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             return false;
@@ -90,7 +90,7 @@ static bool adopt_files(const struct store *store, json_t *files)
             return false;
         json_object_set_new(files, name, json_integer(status.st_size));
     }
-    return true;
+    return names != NULL;
 }
 
 static bool seal_staging(const struct store *store, json_t *report)

@@ -10,7 +10,7 @@
 
 #include "model/format/container.h"
 #include "trainer/base/folder.h"
-#include "trainer/base/path_walk.h"
+#include "trainer/base/links.h"
 #include "trainer/cli/command.h"
 
 #define MAKE_WAY "move it away, or choose another folder"

@@ -73,8 +73,8 @@ GArray *versions_list(int model_folder)
     unsigned live = version_live_number(model_folder);
 
     g_array_set_clear_func(versions, clear_version);
-    for (size_t i = 0; i < names->len; i++) {
-        if (!parse_name(names->pdata[i], &version))
+    for (size_t i = 0; names != NULL && i < names->len; i++) {
+        if (!parse_name(folder_name(names, i), &version))
             continue;
 
         int folder = folder_open(model_folder, version.name);
