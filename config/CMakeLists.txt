@@ -1,9 +1,7 @@
 add_library(config STATIC
     address.c
-    category_settings.c
     config.c
     document.c
-    fit_settings.c
     key.c
     key_search.c
     mail_settings.c

@@ -2,8 +2,6 @@
 #ifndef CONFIG_CONFIG_H
 #define CONFIG_CONFIG_H
 
-#include "config/category_settings.h"
-#include "config/fit_settings.h"
 #include "config/key.h"
 #include "config/milter_settings.h"
 #include "config/models.h"

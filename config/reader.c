@@ -12,7 +12,7 @@ enum {
     READER_MEMORY_LIMIT = 32 * DOCUMENT_SIZE_LIMIT
 };
 
-struct reader {
+struct config_reader {
     const char *path;
     const char *folder;
     yaml_document_t *document;
@@ -24,7 +24,7 @@ struct reader {
 };
 
 __attribute__((format(printf, 3, 4))) static bool
-refuse(struct reader *reader, const yaml_node_t *node, const char *format, ...)
+refuse(struct config_reader *reader, const yaml_node_t *node, const char *format, ...)
 {
     va_list args;
 
@@ -37,12 +37,12 @@ refuse(struct reader *reader, const yaml_node_t *node, const char *format, ...)
 }
 
 /* Adds the file, line and key to what a hook said. */
-static bool locate(struct reader *reader, const yaml_node_t *node)
+static bool locate(struct config_reader *reader, const yaml_node_t *node)
 {
     return refuse(reader, node, "%s", reader->failure->text);
 }
 
-static bool refuse_kind(struct reader *reader, const yaml_node_t *node, const char *expected)
+static bool refuse_kind(struct config_reader *reader, const yaml_node_t *node, const char *expected)
 {
     if (node->type == YAML_SCALAR_NODE)
         return refuse(reader, node, "expected %s, not \"%.80s\"", expected,
@@ -51,7 +51,7 @@ static bool refuse_kind(struct reader *reader, const yaml_node_t *node, const ch
                   node->type == YAML_SEQUENCE_NODE ? "a list" : "a map");
 }
 
-static void *allocate(struct reader *reader, size_t count, size_t size)
+static void *allocate(struct config_reader *reader, size_t count, size_t size)
 {
     void *block = g_malloc0_n(count + 1, size);
 
@@ -60,12 +60,12 @@ static void *allocate(struct reader *reader, size_t count, size_t size)
     return block;
 }
 
-static const char *keep(struct reader *reader, const char *text, size_t length)
+static const char *keep(struct config_reader *reader, const char *text, size_t length)
 {
     return memcpy(allocate(reader, length, 1), text, length);
 }
 
-static const yaml_node_t *node_at(const struct reader *reader, int index)
+static const yaml_node_t *node_at(const struct config_reader *reader, int index)
 {
     return yaml_document_get_node(reader->document, index);
 }
@@ -87,7 +87,7 @@ static bool is_bare_anchor(const yaml_node_t *node)
 }
 
 /* Also of no-break and wide spaces, which come with text copied from a web page. */
-static const char *keep_trimmed(struct reader *reader, const char *text)
+static const char *keep_trimmed(struct config_reader *reader, const char *text)
 {
     const char *end = text + strlen(text);
 
@@ -113,7 +113,7 @@ static const char *text_problem(const yaml_node_t *node, const char *text)
     return NULL;
 }
 
-static bool read_text(struct reader *reader, const yaml_node_t *node, key_check *check,
+static bool read_text(struct config_reader *reader, const yaml_node_t *node, key_check *check,
                       const char **text_r)
 {
     *text_r = "";
@@ -134,7 +134,7 @@ static bool read_text(struct reader *reader, const yaml_node_t *node, key_check 
     return check == NULL || check(*text_r, reader->failure) || locate(reader, node);
 }
 
-static bool read_string(struct reader *reader, const yaml_node_t *node,
+static bool read_string(struct config_reader *reader, const yaml_node_t *node,
                         const struct config_key *key, const char **field)
 {
     if (!read_text(reader, node, key->check, field))
@@ -161,8 +161,8 @@ static size_t pair_count(const yaml_node_t *node)
     return (size_t)(node->data.mapping.pairs.top - node->data.mapping.pairs.start);
 }
 
-static bool read_list(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                      struct string_list *list)
+static bool read_list(struct config_reader *reader, const yaml_node_t *node,
+                      const struct config_key *key, struct string_list *list)
 {
     bool lone = node->type == YAML_SCALAR_NODE;
 
@@ -183,8 +183,8 @@ static bool read_list(struct reader *reader, const yaml_node_t *node, const stru
     return true;
 }
 
-static bool read_value(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                       void *field)
+static bool read_value(struct config_reader *reader, const yaml_node_t *node,
+                       const struct config_key *key, void *field)
 {
     g_autofree char *joined = NULL;
     struct string_list list = {0};
@@ -202,7 +202,7 @@ static bool read_value(struct reader *reader, const yaml_node_t *node, const str
 }
 
 /* `seen` maps each name so far to its node. Takes `name`. */
-static bool check_unique(struct reader *reader, const yaml_node_t *node, GHashTable *seen,
+static bool check_unique(struct config_reader *reader, const yaml_node_t *node, GHashTable *seen,
                          char *name)
 {
     const yaml_node_t *first = g_hash_table_lookup(seen, name);
@@ -217,16 +217,16 @@ static GHashTable *seen_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static bool read_name(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                      GHashTable *seen, const char **name_r)
+static bool read_name(struct config_reader *reader, const yaml_node_t *node,
+                      const struct config_key *key, GHashTable *seen, const char **name_r)
 {
     return read_text(reader, node, key->check_name, name_r) &&
            check_unique(reader, node, seen,
                         key->fold_names ? g_utf8_strdown(*name_r, -1) : g_strdup(*name_r));
 }
 
-static bool read_map(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                     struct string_map *map)
+static bool read_map(struct config_reader *reader, const yaml_node_t *node,
+                     const struct config_key *key, struct string_map *map)
 {
     if (node->type != YAML_MAPPING_NODE)
         return refuse_kind(reader, node, "lines of \"name: value\"");
@@ -244,8 +244,8 @@ static bool read_map(struct reader *reader, const yaml_node_t *node, const struc
     return true;
 }
 
-static bool read_maps(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                      struct string_maps *list)
+static bool read_maps(struct config_reader *reader, const yaml_node_t *node,
+                      const struct config_key *key, struct string_maps *list)
 {
     if (node->type != YAML_MAPPING_NODE)
         return refuse_kind(reader, node, "names, each with \"name: value\" lines under it");
@@ -264,10 +264,10 @@ static bool read_maps(struct reader *reader, const yaml_node_t *node, const stru
     return true;
 }
 
-static bool read_section(struct reader *reader, const yaml_node_t *node,
+static bool read_section(struct config_reader *reader, const yaml_node_t *node,
                          const struct config_key *section, void *settings);
 
-static bool read_entries(struct reader *reader, const yaml_node_t *node,
+static bool read_entries(struct config_reader *reader, const yaml_node_t *node,
                          const struct config_key *key, struct entry_list *list)
 {
     if (node->type != YAML_SEQUENCE_NODE)
@@ -283,8 +283,8 @@ static bool read_entries(struct reader *reader, const yaml_node_t *node,
     return true;
 }
 
-static bool read_field(struct reader *reader, const yaml_node_t *node, const struct config_key *key,
-                       void *field)
+static bool read_field(struct config_reader *reader, const yaml_node_t *node,
+                       const struct config_key *key, void *field)
 {
     /* A list or section is blank when all its lines are commented out. */
     bool blank = key->type >= KEY_LIST && is_word(node, "") && !is_bare_anchor(node);
@@ -311,7 +311,7 @@ static bool read_field(struct reader *reader, const yaml_node_t *node, const str
     }
 }
 
-static const struct config_key *read_key(struct reader *reader, const yaml_node_t *node,
+static const struct config_key *read_key(struct config_reader *reader, const yaml_node_t *node,
                                          const struct config_key *keys)
 {
     if (node->type != YAML_SCALAR_NODE) {
@@ -329,7 +329,7 @@ static const struct config_key *read_key(struct reader *reader, const yaml_node_
     return key;
 }
 
-static bool read_section(struct reader *reader, const yaml_node_t *node,
+static bool read_section(struct config_reader *reader, const yaml_node_t *node,
                          const struct config_key *section, void *settings)
 {
     if (node->type != YAML_MAPPING_NODE)
@@ -359,7 +359,7 @@ bool reader_fill(const char *path, yaml_document_t *document, const struct confi
     const yaml_node_t *root = yaml_document_get_root_node(document);
     g_autofree char *folder = path_folder_of(path);
     g_autoptr(GString) place = g_string_new(NULL);
-    struct reader reader = {path, folder, document, top->keys, memory, 0, place, failure};
+    struct config_reader reader = {path, folder, document, top->keys, memory, 0, place, failure};
 
     return root == NULL || read_field(&reader, root, top, settings);
 }

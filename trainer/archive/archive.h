@@ -5,7 +5,7 @@
 #ifndef TRAINER_ARCHIVE_ARCHIVE_H
 #define TRAINER_ARCHIVE_ARCHIVE_H
 
-#include "config/category_settings.h"
+#include "config/training_settings.h"
 #include "trainer/archive/mail.h"
 #include "trainer/archive/tally.h"
 

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "config/category_settings.h"
+#include "config/training_settings.h"
 #include "trainer/archive/names.h"
 
 #define GMAIL_LABELS "X-Gmail-Labels"

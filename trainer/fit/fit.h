@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_FIT_H
 #define TRAINER_FIT_FIT_H
 
-#include "config/fit_settings.h"
+#include "config/training_settings.h"
 #include "trainer/fit/hyperparams.h"
 #include "trainer/fit/predictions.h"
 

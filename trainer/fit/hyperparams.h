@@ -2,7 +2,7 @@
 #ifndef TRAINER_FIT_HYPERPARAMS_H
 #define TRAINER_FIT_HYPERPARAMS_H
 
-#include "config/fit_settings.h"
+#include "config/training_settings.h"
 #include "model/score/model_data.h"
 #include "trainer/fit/exemplars.h"
 #include "trainer/fit/imcm.h"
