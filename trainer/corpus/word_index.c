@@ -12,7 +12,7 @@ enum {
     NUMBER_LIMIT = (0x10000 - SHORT_CODES) << 16,
     SPELLINGS_LIMIT = 1 << 30,
     FIRST_SLOTS = 1 << 12,
-    BLOCK_SIZE = 4 << 20,
+    ARENA_SIZE = 4 << 20,
     LOOK_AHEAD = 8,
 };
 
@@ -23,8 +23,8 @@ struct packed {
 };
 
 /* Mapped rather than allocated, because malloc may keep what is freed. */
-struct block {
-    struct block *previous;
+struct arena {
+    struct arena *previous;
     size_t size;
     size_t used;
 };
@@ -39,7 +39,7 @@ struct word_index {
     GString *spellings;
     struct slot *slots;
     size_t slot_count; /* a power of two */
-    struct block *block;
+    struct arena *arena;
 };
 
 struct word_index *word_index_new(void)
@@ -97,21 +97,21 @@ static uint32_t intern(struct word_index *word_index, const struct word *word, c
     return number;
 }
 
-/* Room for at least `size` bytes, which the caller then claims by adding to block->used. */
+/* Room for at least `size` bytes, which the caller then claims by adding to arena->used. */
 static void *reserve(struct word_index *word_index, size_t size)
 {
-    struct block *block = word_index->block;
+    struct arena *arena = word_index->arena;
 
-    if (block == NULL || block->size - block->used < size) {
-        size_t mapped = MAX(sizeof(*block) + size, BLOCK_SIZE);
+    if (arena == NULL || arena->size - arena->used < size) {
+        size_t mapped = MAX(sizeof(*arena) + size, ARENA_SIZE);
 
-        block = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (block == MAP_FAILED)
+        arena = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (arena == MAP_FAILED)
             return NULL;
-        *block = (struct block){word_index->block, mapped, sizeof(*block)};
-        word_index->block = block;
+        *arena = (struct arena){word_index->arena, mapped, sizeof(*arena)};
+        word_index->arena = arena;
     }
-    return (char *)block + block->used;
+    return (char *)arena + arena->used;
 }
 
 static uint16_t *write_codes(struct word_index *word_index, const struct words *words,
@@ -159,7 +159,7 @@ const void *word_index_pack(struct word_index *word_index, const struct words *w
 
     size_t codes = (size_t)(write_codes(word_index, words, packed->codes) - packed->codes);
 
-    word_index->block->used += sizeof(*packed) + (codes + codes % 2) * sizeof(uint16_t);
+    word_index->arena->used += sizeof(*packed) + (codes + codes % 2) * sizeof(uint16_t);
     return packed;
 }
 
@@ -196,28 +196,28 @@ struct words word_index_unpack(const struct word_index *word_index, const void *
     return (struct words){word_index->spellings->str, list, count, message->notes};
 }
 
-static void drop_blocks(struct word_index *word_index, uintptr_t end)
+static void drop_arenas(struct word_index *word_index, uintptr_t end)
 {
-    for (struct block **link = &word_index->block; *link != NULL;) {
-        struct block *block = *link;
+    for (struct arena **link = &word_index->arena; *link != NULL;) {
+        struct arena *arena = *link;
 
-        if ((uintptr_t)block + block->size > end) {
-            link = &block->previous;
+        if ((uintptr_t)arena + arena->size > end) {
+            link = &arena->previous;
             continue;
         }
-        *link = block->previous;
-        munmap(block, block->size);
+        *link = arena->previous;
+        munmap(arena, arena->size);
     }
 }
 
 void word_index_drop_below(struct word_index *word_index, const void *packed)
 {
-    drop_blocks(word_index, (uintptr_t)packed);
+    drop_arenas(word_index, (uintptr_t)packed);
 }
 
 void word_index_drop_packed(struct word_index *word_index)
 {
-    drop_blocks(word_index, UINTPTR_MAX);
+    drop_arenas(word_index, UINTPTR_MAX);
     g_clear_pointer(&word_index->words, g_array_unref);
 }
 
