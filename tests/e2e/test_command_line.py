@@ -77,7 +77,7 @@ def test_judging_mail_needs_no_heavy_library_and_no_second_program(sample_model,
     result = run(alone, command, "-m", sample_model, input=MESSAGE.read_text(),
                  env={"LD_DEBUG": "files"})
     assert "billing=" in result.stdout and "libicuuc" in result.stderr
-    assert not re.search("libopenblas|liblapack", result.stderr)
+    assert not re.search("libopenblas|liblapack|libgmime", result.stderr)
 
 
 def test_a_missing_second_program_is_named(tmp_path):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.milter import decode
-from support.programs import SAMPLE_UNSEEN, run
+from support.programs import SAMPLE_TRAIN, SAMPLE_UNSEEN, run
 
 EXPECTED = {path.name: path.name.split("-")[0] for path in SAMPLE_UNSEEN.glob("*.eml")}
 
@@ -52,6 +52,15 @@ def test_units_name_the_prefix_without_destdir(built):
     units = built.prefix / "lib/systemd/system"
     assert "=/opt/mv/sbin/mailvane-milter\n" in (units / "mailvane-milter.service").read_text()
     assert "=/opt/mv/bin/mailvane train" in (units / "mailvane-train.service").read_text()
+
+
+def test_filter_runs_in_the_address_space_that_dovecot_allows(built, tmp_path):
+    """A thread would need a stack as large as that, so the number of cores cannot matter."""
+    mailvane = built.prefix / "bin/mailvane"
+    run(mailvane, "train", "-m", tmp_path / "model", SAMPLE_TRAIN)
+    tagged = run("prlimit", f"--as={256 << 20}", f"--stack={256 << 20}", mailvane, "filter", "-m",
+                 tmp_path / "model", input=(SAMPLE_UNSEEN / "travel-zh.eml").read_bytes())
+    assert tagged.stdout.startswith(b"X-Mailvane-Category: travel")
 
 
 def test_installed_program_works_without_the_checkout(built, tmp_path):

@@ -14,10 +14,9 @@ add_library(trainer_cli STATIC
     cmd_terms.c
     cmd_train.c
     command.c
-    contribution.c
+    command_line.c
     evaluation_output.c
     explanation.c
-    options.c
     page/charts.c
     page/heat_map.c
     page/markup.c

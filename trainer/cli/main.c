@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "trainer/cli/options.h"
+#include "trainer/cli/command_line.h"
 
 static const struct command *const commands[] = {
     &cmd_classify, &cmd_explain, &cmd_filter, &cmd_terms, &cmd_related, NULL,
@@ -55,9 +55,9 @@ static bool exec_full_program(char **argv, struct failure *failure)
 int main(int argc, char **argv)
 {
     struct failure failure = {.status = EX_SOFTWARE};
-    const struct command *command = argc > 1 ? options_find_command(commands, argv[1]) : NULL;
-    bool ok = command != NULL ? options_run(command, argc - 1, argv + 1, &failure)
+    const struct command *command = argc > 1 ? command_line_find(commands, argv[1]) : NULL;
+    bool ok = command != NULL ? command_line_run(command, argc - 1, argv + 1, &failure)
                               : exec_full_program(argv, &failure);
 
-    return options_exit_status(ok, &failure);
+    return command_line_exit_status(ok, &failure);
 }

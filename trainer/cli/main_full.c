@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "trainer/cli/options.h"
+#include "trainer/cli/command_line.h"
 
 /* In the order of the help. */
 static const struct command *const commands[] = {
@@ -33,18 +33,18 @@ static bool run(int argc, char **argv, struct failure *failure)
         print_commands(stderr);
         return fail(failure, EX_USAGE, "%s", "");
     }
-    const struct command *command = options_find_command(commands, argv[1]);
-    const struct command *topic = argc > 2 ? options_find_command(commands, argv[2]) : NULL;
+    const struct command *command = command_line_find(commands, argv[1]);
+    const struct command *topic = argc > 2 ? command_line_find(commands, argv[2]) : NULL;
 
     if (command != NULL)
-        return options_run(command, argc - 1, argv + 1, failure);
+        return command_line_run(command, argc - 1, argv + 1, failure);
     if (strcmp(argv[1], "--version") == 0)
-        options_print_version();
+        command_line_print_version();
     else if (!is_help(argv[1]))
         return fail(failure, EX_USAGE,
                     "expected a command first, not \"%s\"; try \"mailvane --help\"", argv[1]);
     else if (topic != NULL)
-        options_print_help(topic);
+        command_line_print_help(topic);
     else
         print_commands(stdout);
     return true;
@@ -55,5 +55,5 @@ int main(int argc, char **argv)
     struct failure failure = {.status = EX_SOFTWARE};
     bool ok = run(argc, argv, &failure);
 
-    return options_exit_status(ok, &failure);
+    return command_line_exit_status(ok, &failure);
 }

@@ -1,4 +1,4 @@
-#include "trainer/cli/options.h"
+#include "trainer/cli/command_line.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -179,23 +179,23 @@ static bool prepare(struct invocation *invocation, int argc, char **argv, const 
     return check_operands(invocation, failure) && configure(invocation, values, failure);
 }
 
-const struct command *options_find_command(const struct command *const *commands, const char *name)
+const struct command *command_line_find(const struct command *const *commands, const char *name)
 {
     while (*commands != NULL && strcmp((*commands)->name, name) != 0)
         commands++;
     return *commands;
 }
 
-bool options_run(const struct command *command, int argc, char **argv, struct failure *failure)
+bool command_line_run(const struct command *command, int argc, char **argv, struct failure *failure)
 {
     const char *values[SLOT_COUNT] = {0};
     struct invocation invocation = {.command = command};
     bool ok = collect(command, argc, argv, values, failure);
 
     if (ok && values[COMMON_HELP] != NULL)
-        options_print_help(command);
+        command_line_print_help(command);
     else if (ok && values[COMMON_VERSION] != NULL)
-        options_print_version();
+        command_line_print_version();
     else if (ok && prepare(&invocation, argc, argv, values, failure))
         ok = command->run(&invocation, failure);
     else
@@ -211,7 +211,7 @@ static bool finish_output(struct failure *failure)
     return !ferror(stdout) || fail(failure, EX_IOERR, "cannot write the output");
 }
 
-int options_exit_status(bool ok, struct failure *failure)
+int command_line_exit_status(bool ok, struct failure *failure)
 {
     if (ok && finish_output(failure))
         return EX_OK;
@@ -237,7 +237,7 @@ static void print_options(const struct command *command, int first, int end)
     }
 }
 
-void options_print_help(const struct command *command)
+void command_line_print_help(const struct command *command)
 {
     printf("Usage: mailvane %s [OPTION...]%s%s\n\n%s\nOptions:\n", command->name,
            command->operands != NULL ? " " : "", command->operands != NULL ? command->operands : "",
@@ -247,7 +247,7 @@ void options_print_help(const struct command *command)
     print_options(command, COMMON_HELP, COMMON_COUNT);
 }
 
-void options_print_version(void)
+void command_line_print_version(void)
 {
     puts("mailvane " MAILVANE_VERSION);
 }
