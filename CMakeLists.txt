@@ -42,10 +42,16 @@ pkg_check_modules(GMIME REQUIRED IMPORTED_TARGET gmime-3.0)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke openblas)
-pkg_check_modules(MILTER REQUIRED IMPORTED_TARGET milter)
 pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+# Upstream's libmilter has no pkg-config file.
+find_path(MILTER_INCLUDE_DIR libmilter/mfapi.h REQUIRED)
+find_library(MILTER_LIBRARY milter REQUIRED)
+add_library(libmilter INTERFACE)
+target_include_directories(libmilter SYSTEM INTERFACE ${MILTER_INCLUDE_DIR})
+target_link_libraries(libmilter INTERFACE ${MILTER_LIBRARY} Threads::Threads)
 
 # Each folder is one library, and may include only from those before it.
 foreach(layer

@@ -6,6 +6,6 @@ foreach(source ${bench_sources})
     add_executable(${name} EXCLUDE_FROM_ALL ${source})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name} PRIVATE
-        model_tag PkgConfig::MILTER PkgConfig::ICU Threads::Threads)
+        model_tag libmilter PkgConfig::ICU Threads::Threads)
     add_dependencies(bench ${name})
 endforeach()

@@ -7,12 +7,13 @@ enum {
     UTF8_CHARACTER_LIMIT = 6
 };
 
-/* Copies [start, end) in lower case and without quoting. */
+/* Copies [start, end) in lower case and without quoting. False if only its start fits. */
 static bool copy_part(const char *start, const char *end, char part_r[ADDRESS_PART_LIMIT + 1])
 {
     bool is_utf8 = g_utf8_validate_len(start, (size_t)(end - start), NULL);
     size_t length = 0;
 
+    *part_r = '\0';
     for (const char *c = start; c < end; c = is_utf8 ? g_utf8_next_char(c) : c + 1) {
         char lower[UTF8_CHARACTER_LIMIT] = {g_ascii_tolower(*c)};
         size_t width = 1;
@@ -25,8 +26,8 @@ static bool copy_part(const char *start, const char *end, char part_r[ADDRESS_PA
             return false;
         memcpy(part_r + length, lower, width);
         length += width;
+        part_r[length] = '\0';
     }
-    part_r[length] = '\0';
     return true;
 }
 
@@ -52,8 +53,19 @@ bool address_parse(const char *text, struct address *address_r)
     const char *plus =
         user_end > text ? memchr(text + 1, '+', (size_t)(user_end - text - 1)) : NULL;
 
+    copy_part(plus != NULL ? plus : user_end, user_end, address_r->extension);
     return copy_part(text, plus != NULL ? plus : user_end, address_r->user) &&
            copy_part(domain, without_final_dot(domain, end), address_r->domain);
+}
+
+bool address_same_name(const struct address *a, const struct address *b)
+{
+    return strcmp(a->user, b->user) == 0 && strcmp(a->extension, b->extension) == 0;
+}
+
+bool address_equal(const struct address *a, const struct address *b)
+{
+    return address_same_name(a, b) && strcmp(a->domain, b->domain) == 0;
 }
 
 /* A domain comes back with no user. */

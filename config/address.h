@@ -8,10 +8,11 @@ enum {
     ADDRESS_PART_LIMIT = 255
 };
 
-/* In lower case, without angle brackets, quotes, +extension or a final dot. */
+/* In lower case, without angle brackets, quotes or a final dot. */
 struct address {
     char user[ADDRESS_PART_LIMIT + 1];
-    char domain[ADDRESS_PART_LIMIT + 1]; /* empty for a bare user name */
+    char extension[ADDRESS_PART_LIMIT + 1]; /* with its "+"; cut at the limit */
+    char domain[ADDRESS_PART_LIMIT + 1];    /* empty for a bare user name */
 };
 
 /* A closer match is greater. */
@@ -24,7 +25,12 @@ enum address_match {
 /* Fails when a part is too long. Allocates nothing, and neither does matching. */
 bool address_parse(const char *text, struct address *address_r);
 
-/* A pattern is "user@example.org", or a domain as "example.org" or "@example.org". */
+/* Whether all before the "@" is the same; whether all is. */
+bool address_same_name(const struct address *a, const struct address *b);
+bool address_equal(const struct address *a, const struct address *b);
+
+/* Ignores the +extension. A pattern is "user@example.org", or a domain as "example.org" or
+ * "@example.org". */
 enum address_match address_match(const struct address *address, const char *pattern);
 /* The closest match among the patterns. */
 enum address_match address_match_list(const struct address *address,

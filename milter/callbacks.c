@@ -5,7 +5,7 @@
 #include "config/network.h"
 #include "milter/edits.h"
 #include "milter/log.h"
-#include "milter/wire.h"
+#include "milter/workarounds.h"
 
 /*
  * A reply costs a round trip and a wake-up, which outweigh classifying an ordinary message. So the

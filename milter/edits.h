@@ -2,8 +2,8 @@
 #ifndef MILTER_EDITS_H
 #define MILTER_EDITS_H
 
-#include "milter/libmilter.h"
 #include "milter/transaction.h"
+#include "milter/workarounds.h"
 
 /* For xxfi_eom only. Returns what that is to return. */
 sfsistat edits_apply(SMFICTX *context, struct transaction *transaction);

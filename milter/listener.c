@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "milter/libmilter.h"
+#include "milter/workarounds.h"
 
 static union socket_address our_address;
 static socklen_t our_address_length;

@@ -10,7 +10,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "milter/thread.h"
+#include "milter/service.h"
 
 #define WARNING_MARK "warning: "
 
@@ -47,7 +47,7 @@ static void write_to_stderr(const char *text, const char *end)
     }
 }
 
-/* syslog() itself is taken over: see overrides.c. */
+/* syslog() itself is taken over: see workarounds.c. */
 __attribute__((format(printf, 2, 3))) static void system_log(int priority, const char *format, ...)
 {
     va_list args;
@@ -100,7 +100,7 @@ static void *run_writer(void *unused)
 bool log_start(struct failure *failure)
 {
     openlog(PROGRAM_NAME, LOG_PID, LOG_MAIL);
-    return thread_start(run_writer, NULL, failure);
+    return service_thread(run_writer, NULL, failure);
 }
 
 void log_set_target(enum log_target target)

@@ -181,7 +181,7 @@ static void print_verdicts(GString *out)
     print_latency(out, &counts);
 }
 
-void metrics_print(GString *out)
+static void print_counters(GString *out)
 {
     print_verdicts(out);
     metrics_print_heading(out, "untagged_total", "counter", "Messages that got no headers.");
@@ -199,4 +199,24 @@ void metrics_print(GString *out)
     metrics_print_heading(out, "log_lines_lost_total", "counter",
                           "Lines that a full or blocked log could not take.");
     metrics_print_value(out, "log_lines_lost_total", NULL, NULL, log_lines_lost());
+}
+
+void metrics_write(const char *path, void (*print_more)(GString *))
+{
+    static bool failing;
+    g_autoptr(GString) text = NULL;
+    g_autoptr(GError) error = NULL;
+
+    if (path == NULL)
+        return;
+    text = g_string_new(NULL);
+    print_counters(text);
+    print_more(text);
+    if (!g_file_set_contents_full(path, text->str, text->len, G_FILE_SET_CONTENTS_CONSISTENT, 0644,
+                                  &error)) {
+        metrics_count(EVENT_METRICS_ERROR, 1);
+        if (!failing)
+            log_warning("cannot write the metrics: %s", error->message);
+    }
+    failing = error != NULL;
 }

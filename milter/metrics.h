@@ -35,7 +35,11 @@ void metrics_count(enum event event, uint64_t times);
 void metrics_count_tagged(const char *category, int64_t microseconds);
 void metrics_count_untagged(enum untagged reason);
 
-void metrics_print(GString *out);
+/*
+ * Replaces the file that node_exporter's textfile collector reads, and logs the first of a run of
+ * failures. `path` may be NULL.
+ */
+void metrics_write(const char *path, void (*print_more)(GString *));
 
 /* The lines that introduce a metric. `name` lacks the "mailvane_" that every name begins with. */
 void metrics_print_heading(GString *out, const char *name, const char *type, const char *help);

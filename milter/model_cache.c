@@ -1,13 +1,15 @@
 #include "milter/model_cache.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "milter/log.h"
 #include "milter/metrics.h"
-#include "milter/stamp.h"
-#include "milter/thread.h"
+#include "milter/service.h"
 
 enum {
     /* Some cures, such as chmod or the end of `rsync --inplace`, leave the stamp as it was. */
@@ -16,9 +18,17 @@ enum {
     PATIENCE_SECONDS = 5,
 };
 
+/* Of the version folder: it differs after the link moves, and after rsync renames a file in. */
+struct stamp {
+    dev_t device;
+    ino_t inode;
+    struct timespec changed;
+    time_t modified;
+};
+
 /* Slots are never freed or unlinked, so the list can be walked with the lock dropped between. */
-struct slot {
-    struct slot *next;
+struct cache_slot {
+    struct cache_slot *next;
     guint hash;
     bool configured;
     bool pinned;
@@ -35,17 +45,40 @@ struct slot {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t load_ended = PTHREAD_COND_INITIALIZER;
-static struct slot *slots;
+static struct cache_slot *slots;
 static uint64_t uses;
 static uint64_t memory_cap;
 static enum method method;
 
-/* Every static function here but run_loader() is entered and left with the lock held. */
+/* `folder` is a model folder or a version folder. All zero if it is neither. */
+static struct stamp stamp_take(const char *folder)
+{
+    char link[PATH_MAX];
+    struct stat status;
 
-static struct slot *find_slot(const char *folder)
+    snprintf(link, sizeof(link), "%s/" MODEL_CURRENT, folder);
+    if (stat(link, &status) != 0 && stat(folder, &status) != 0)
+        return (struct stamp){0};
+    return (struct stamp){
+        .device = status.st_dev,
+        .inode = status.st_ino,
+        .changed = status.st_ctim,
+        .modified = status.st_mtime,
+    };
+}
+
+static bool stamp_equal(const struct stamp *a, const struct stamp *b)
+{
+    return a->device == b->device && a->inode == b->inode &&
+           a->changed.tv_sec == b->changed.tv_sec && a->changed.tv_nsec == b->changed.tv_nsec;
+}
+
+/* Every function from here that takes a slot is entered and left with the lock held. */
+
+static struct cache_slot *find_slot(const char *folder)
 {
     guint hash = g_str_hash(folder);
-    struct slot *slot;
+    struct cache_slot *slot;
 
     for (slot = slots; slot != NULL; slot = slot->next) {
         if (slot->hash == hash && strcmp(slot->folder, folder) == 0)
@@ -62,7 +95,7 @@ static struct slot *find_slot(const char *folder)
     return slot;
 }
 
-static void replace_model(struct slot *slot, struct held_model *held)
+static void replace_model(struct cache_slot *slot, struct held_model *held)
 {
     struct held_model *old = slot->held;
 
@@ -72,7 +105,7 @@ static void replace_model(struct slot *slot, struct held_model *held)
     pthread_mutex_lock(&lock);
 }
 
-static void unload(struct slot *slot)
+static void unload(struct cache_slot *slot)
 {
     slot->retry_time = 0;
     slot->complaint = 0;
@@ -80,12 +113,12 @@ static void unload(struct slot *slot)
 }
 
 /* The model to drop, if the cap is passed and any can go. */
-static struct slot *find_victim(const struct slot *spared)
+static struct cache_slot *find_victim(const struct cache_slot *spared)
 {
-    struct slot *victim = NULL;
+    struct cache_slot *victim = NULL;
     uint64_t total = 0;
 
-    for (struct slot *slot = slots; slot != NULL; slot = slot->next) {
+    for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
         if (slot->held == NULL)
             continue;
         total += model_size(slot->held->model);
@@ -96,7 +129,7 @@ static struct slot *find_victim(const struct slot *spared)
     return total > memory_cap ? victim : NULL;
 }
 
-static void complain(struct slot *slot, const struct failure *failure)
+static void complain(struct cache_slot *slot, const struct failure *failure)
 {
     guint complaint = g_str_hash(failure->text);
 
@@ -113,7 +146,7 @@ static void complain(struct slot *slot, const struct failure *failure)
 }
 
 /* Drops the lock while it reads. */
-static struct held_model *read_model(struct slot *slot, struct failure *failure)
+static struct held_model *read_model(struct cache_slot *slot, struct failure *failure)
 {
     struct held_model *held = calloc(1, sizeof(*held));
     struct stamp before;
@@ -141,18 +174,18 @@ static struct held_model *read_model(struct slot *slot, struct failure *failure)
     return held;
 }
 
-static void begin_load(struct slot *slot)
+static void begin_load(struct cache_slot *slot)
 {
     slot->loading = true;
     clock_gettime(CLOCK_REALTIME, &slot->deadline);
     slot->deadline.tv_sec += PATIENCE_SECONDS;
 }
 
-static void finish_load(struct slot *slot)
+static void finish_load(struct cache_slot *slot)
 {
     struct failure failure;
     struct held_model *held = read_model(slot, &failure);
-    struct slot *victim;
+    struct cache_slot *victim;
 
     if (held == NULL) {
         complain(slot, &failure);
@@ -169,7 +202,7 @@ static void finish_load(struct slot *slot)
     pthread_cond_broadcast(&load_ended);
 }
 
-static void load(struct slot *slot)
+static void load(struct cache_slot *slot)
 {
     if (slot->loading)
         return;
@@ -186,18 +219,18 @@ static void *run_loader(void *slot)
 }
 
 /* A message can give up waiting for a thread, but not for a disk. */
-static void load_in_background(struct slot *slot)
+static void load_in_background(struct cache_slot *slot)
 {
     struct failure failure;
 
-    if (thread_start(run_loader, slot, &failure))
+    if (service_thread(run_loader, slot, &failure))
         begin_load(slot);
     else
         complain(slot, &failure);
 }
 
 /* A loop, since the cap may drop the model again before a waiting thread has woken. */
-static void wait_for_load(struct slot *slot)
+static void wait_for_load(struct cache_slot *slot)
 {
     while (slot->held == NULL && slot->retry_time == 0) {
         struct timespec deadline = slot->deadline;
@@ -209,12 +242,12 @@ static void wait_for_load(struct slot *slot)
     }
 }
 
-static bool is_in_use(const struct slot *slot)
+static bool is_in_use(const struct cache_slot *slot)
 {
     return slot->held != NULL || slot->retry_time != 0;
 }
 
-static bool is_due(struct slot *slot)
+static bool is_due(struct cache_slot *slot)
 {
     struct stamp stamp;
 
@@ -231,7 +264,7 @@ static bool is_due(struct slot *slot)
 struct held_model *model_cache_get(const char *folder)
 {
     struct held_model *held = NULL;
-    struct slot *slot;
+    struct cache_slot *slot;
 
     pthread_mutex_lock(&lock);
     slot = find_slot(folder);
@@ -263,18 +296,18 @@ void model_cache_configure(const struct config *config)
     pthread_mutex_lock(&lock);
     memory_cap = config->milter.model_memory;
     method = config->verdict.method;
-    for (struct slot *slot = slots; slot != NULL; slot = slot->next)
+    for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next)
         slot->configured = slot->pinned = false;
     for (guint i = 0; i < entries->len; i++) {
         const struct model_entry *entry = entries->pdata[i];
-        struct slot *slot = find_slot(entry->model);
+        struct cache_slot *slot = find_slot(entry->model);
 
         if (slot != NULL) {
             slot->configured = true;
             slot->pinned = g_strcmp0(entry->model, config->model) == 0;
         }
     }
-    for (struct slot *slot = slots; slot != NULL; slot = slot->next) {
+    for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
         slot->complaint = 0;
         if (!slot->configured)
             unload(slot);
@@ -287,19 +320,25 @@ void model_cache_configure(const struct config *config)
 void model_cache_refresh(void)
 {
     pthread_mutex_lock(&lock);
-    for (struct slot *slot = slots; slot != NULL; slot = slot->next) {
+    for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
         if (is_due(slot))
             load(slot);
     }
     pthread_mutex_unlock(&lock);
 }
 
-GArray *model_cache_list(void)
+struct model_state {
+    const char *folder;
+    time_t trained; /* the loaded version, or else the published one; 0 if there is neither */
+    size_t size;    /* 0 if it is not loaded */
+};
+
+static GArray *list_models(void)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(struct model_state));
 
     pthread_mutex_lock(&lock);
-    for (const struct slot *slot = slots; slot != NULL; slot = slot->next) {
+    for (const struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
         struct model_state state = {.folder = slot->folder, .trained = slot->trained};
 
         if (slot->held != NULL)
@@ -316,4 +355,29 @@ GArray *model_cache_list(void)
             state->trained = stamp_take(state->folder).modified;
     }
     return list;
+}
+
+void model_cache_print_metrics(GString *out)
+{
+    g_autoptr(GArray) models = list_models();
+    const struct model_state *first = (const struct model_state *)(void *)models->data;
+
+    metrics_print_heading(out, "model_age_seconds", "gauge",
+                          "Time since the version in use was trained.");
+    for (guint i = 0; i < models->len; i++) {
+        if (first[i].trained != 0)
+            metrics_print_value(out, "model_age_seconds", "model", first[i].folder,
+                                MAX(difftime(time(NULL), first[i].trained), 0));
+    }
+    metrics_print_heading(out, "model_memory_bytes", "gauge", "0 for a model that is not loaded.");
+    for (guint i = 0; i < models->len; i++)
+        metrics_print_value(out, "model_memory_bytes", "model", first[i].folder, first[i].size);
+    metrics_print_heading(out, "model_refused", "gauge",
+                          "1 if the last training refused to publish its model.");
+    for (guint i = 0; i < models->len; i++) {
+        g_autofree char *mark = g_build_filename(first[i].folder, MODEL_REFUSED, NULL);
+
+        metrics_print_value(out, "model_refused", "model", first[i].folder,
+                            access(mark, F_OK) == 0);
+    }
 }

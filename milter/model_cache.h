@@ -7,7 +7,6 @@
 #define MILTER_MODEL_CACHE_H
 
 #include <stdatomic.h>
-#include <time.h>
 
 #include "config/config.h"
 #include "model/score/model.h"
@@ -34,13 +33,6 @@ void model_cache_configure(const struct config *config);
 /* Takes up whatever has been published since the last call. */
 void model_cache_refresh(void);
 
-struct model_state {
-    const char *folder;
-    time_t trained; /* the loaded version, or else the published one; 0 if there is neither */
-    size_t size;    /* 0 if it is not loaded */
-};
-
-/* A new array of struct model_state, one for each configured model. */
-GArray *model_cache_list(void);
+void model_cache_print_metrics(GString *out);
 
 #endif

@@ -83,38 +83,22 @@ static const char *find_target(const struct string_map *route, const char *categ
     return target;
 }
 
-/* The next character that tells one mailbox from another, or 0 at the end of the address. */
-static char next_letter(const char **cursor)
-{
-    const char *c = *cursor;
-    const char *tail;
-
-    while (*c == '"' || *c == '\\')
-        c++;
-    *cursor = c + 1;
-    tail = c + (*c == '.');
-    return tail[*tail == '>'] == '\0' ? '\0' : g_ascii_tolower(*c);
-}
-
 /* Unlike address_match(), this tells +extensions apart, as a route may lead to one. */
-static bool same_up_to(char stop, const char *a, const char *b)
-{
-    a += *a == '<';
-    b += *b == '<';
-    for (;;) {
-        char from_a = next_letter(&a);
-        char from_b = next_letter(&b);
-
-        if (from_a == '\0' || from_a == stop)
-            return from_b == '\0' || from_b == stop;
-        if (from_a != from_b)
-            return false;
-    }
-}
-
 static bool same_address(const char *a, const char *b)
 {
-    return a != NULL && b != NULL && same_up_to('\0', a, b);
+    struct address one;
+    struct address other;
+
+    return a != NULL && b != NULL && address_parse(a, &one) && address_parse(b, &other) &&
+           address_equal(&one, &other);
+}
+
+static bool same_name(const char *a, const char *b)
+{
+    struct address one;
+    struct address other;
+
+    return address_parse(a, &one) && address_parse(b, &other) && address_same_name(&one, &other);
 }
 
 /*
@@ -126,7 +110,7 @@ static char *short_form(const struct recipient_list *list, const char *address)
     if (*address == '<')
         return NULL;
     for (size_t i = 0; i < list->count; i++) {
-        if (!list->items[i].remove && same_up_to('@', address, list->items[i].address))
+        if (!list->items[i].remove && same_name(address, list->items[i].address))
             return NULL;
     }
     return strndup(address, strcspn(address, "@"));

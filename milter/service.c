@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -133,4 +134,15 @@ void service_notify(const char *state)
     sendto(fd, state, strlen(state), MSG_DONTWAIT, (const struct sockaddr *)&address,
            offsetof(struct sockaddr_un, sun_path) + length);
     close(fd);
+}
+
+bool service_thread(void *(*run)(void *), void *argument, struct failure *failure)
+{
+    pthread_t thread;
+    int error = pthread_create(&thread, NULL, run, argument);
+
+    if (error != 0)
+        return fail(failure, EX_OSERR, "cannot start a thread: %s", strerror(error));
+    pthread_detach(thread);
+    return true;
 }

@@ -30,9 +30,7 @@ void transaction_begin(struct transaction *transaction, const struct in6_addr *c
                        bool authenticated)
 {
     transaction_end(transaction);
-    transaction->shift = drain_enter();
-    transaction->held_config = live_config_get();
-    transaction->config = transaction->held_config->config;
+    transaction->config = in_flight_enter(&transaction->ticket);
     transaction->authenticated = authenticated;
     if (is_trusted(&transaction->config->milter.trusted_clients, client))
         leave_untagged(transaction, UNTAGGED_TRUSTED_CLIENT);
@@ -178,7 +176,6 @@ void transaction_end(struct transaction *transaction)
     model_cache_release(&transaction->held_model);
     routes_clear(&transaction->recipients);
     free(transaction->folder);
-    live_config_release(&transaction->held_config);
-    drain_leave(transaction->shift);
+    in_flight_leave(&transaction->ticket);
     *transaction = (struct transaction){0};
 }

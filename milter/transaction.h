@@ -4,8 +4,7 @@
 
 #include <netinet/in.h>
 
-#include "milter/drain.h"
-#include "milter/live_config.h"
+#include "milter/in_flight.h"
 #include "milter/metrics.h"
 #include "milter/model_cache.h"
 #include "milter/routes.h"
@@ -18,9 +17,8 @@ enum {
 
 /* All zero between messages. */
 struct transaction {
-    struct held_config *held_config;
+    struct ticket ticket;
     const struct config *config;
-    enum shift shift;
 
     /* From the envelope. */
     bool authenticated;
@@ -34,7 +32,7 @@ struct transaction {
     /* From the content. */
     gint64 start_time; /* 0 until the content begins */
     struct held_model *held_model;
-    struct reader *reader;
+    struct pooled_reader *reader;
     unsigned forged[TAG_KIND_COUNT];
     unsigned forged_total;
     char subject_name[sizeof("Subject")]; /* as it was spelt; kept only for the Subject tag */

@@ -55,16 +55,16 @@ static bool same_settings(const struct text_settings *a, const struct text_setti
            strcmp(a->charset, b->charset) == 0 && strcmp(a->headers, b->headers) == 0;
 }
 
-static void reader_free(struct reader *reader)
+static void reader_free(struct pooled_reader *reader)
 {
     if (reader != NULL)
         message_free(&reader->message);
     free(reader);
 }
 
-struct reader *workspace_borrow_reader(const struct text_settings *settings)
+struct pooled_reader *workspace_borrow_reader(const struct text_settings *settings)
 {
-    struct reader *reader = pool_take(&readers);
+    struct pooled_reader *reader = pool_take(&readers);
 
     if (reader != NULL && same_settings(&reader->settings, settings))
         return reader;
@@ -80,7 +80,7 @@ struct reader *workspace_borrow_reader(const struct text_settings *settings)
     return NULL;
 }
 
-void workspace_return_reader(struct reader **reader)
+void workspace_return_reader(struct pooled_reader **reader)
 {
     if (*reader == NULL)
         return;

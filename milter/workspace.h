@@ -11,14 +11,14 @@
 /* Before any thread uses the rest. */
 void workspace_prepare(void);
 
-struct reader {
+struct pooled_reader {
     struct message *message;
     struct text_settings settings;
 };
 
 /* Never waits. Returns NULL when out of memory. */
-struct reader *workspace_borrow_reader(const struct text_settings *settings);
-void workspace_return_reader(struct reader **reader);
+struct pooled_reader *workspace_borrow_reader(const struct text_settings *settings);
+void workspace_return_reader(struct pooled_reader **reader);
 
 /*
  * classifier_run() on a borrowed classifier. They are large, so there are only two for each core;

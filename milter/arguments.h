@@ -1,11 +1,11 @@
 /* The command line, which overrides the configuration file at the start and at each reload. */
-#ifndef MILTER_OPTIONS_H
-#define MILTER_OPTIONS_H
+#ifndef MILTER_ARGUMENTS_H
+#define MILTER_ARGUMENTS_H
 
 #include "config/config.h"
 
 /* NULL where an option was not given. */
-struct options {
+struct arguments {
     const char *config;
     const char *model;
     const char *socket;
@@ -13,9 +13,9 @@ struct options {
 };
 
 /* Exits after --help and --version. */
-bool options_parse(int argc, char **argv, struct options *options_r, struct failure *failure);
+bool arguments_parse(int argc, char **argv, struct arguments *arguments_r, struct failure *failure);
 
 /* Reads the configuration and applies the options. Returns NULL on failure. */
-struct config *options_load_config(const struct options *options, struct failure *failure);
+struct config *arguments_load_config(const struct arguments *arguments, struct failure *failure);
 
 #endif

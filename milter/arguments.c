@@ -1,4 +1,4 @@
-#include "milter/options.h"
+#include "milter/arguments.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -28,7 +28,7 @@ static void print_help(void)
            config_installed_path(), milter_defaults.socket);
 }
 
-bool options_parse(int argc, char **argv, struct options *options_r, struct failure *failure)
+bool arguments_parse(int argc, char **argv, struct arguments *arguments_r, struct failure *failure)
 {
     static const struct option known[] = {
         {"config", required_argument, NULL, 'c'},
@@ -41,20 +41,20 @@ bool options_parse(int argc, char **argv, struct options *options_r, struct fail
     };
     int option;
 
-    *options_r = (struct options){0};
+    *arguments_r = (struct arguments){0};
     while ((option = getopt_long(argc, argv, ":c:m:s:h", known, NULL)) != -1) {
         switch (option) {
         case 'c':
-            options_r->config = optarg;
+            arguments_r->config = optarg;
             break;
         case 'm':
-            options_r->model = optarg;
+            arguments_r->model = optarg;
             break;
         case 's':
-            options_r->socket = optarg;
+            arguments_r->socket = optarg;
             break;
         case 'M':
-            options_r->method = optarg;
+            arguments_r->method = optarg;
             break;
         case 'h':
             print_help();
@@ -74,27 +74,27 @@ bool options_parse(int argc, char **argv, struct options *options_r, struct fail
            fail(failure, EX_USAGE, "unexpected argument \"%s\"" TRY_HELP, argv[optind]);
 }
 
-static bool apply(const struct options *options, struct config *config, struct failure *failure)
+static bool apply(const struct arguments *arguments, struct config *config, struct failure *failure)
 {
-    if (options->model != NULL)
-        config->model = options->model;
-    if (options->socket != NULL)
-        config->milter.socket = options->socket;
-    if (options->method != NULL && !method_parse(options->method, &config->verdict.method))
+    if (arguments->model != NULL)
+        config->model = arguments->model;
+    if (arguments->socket != NULL)
+        config->milter.socket = arguments->socket;
+    if (arguments->method != NULL && !method_parse(arguments->method, &config->verdict.method))
         return fail(failure, EX_USAGE, "--method: expected combined, imcm, sr or nb, not \"%s\"",
-                    options->method);
+                    arguments->method);
     if (config->model == NULL && config->models.count == 0 && config->model_template == NULL)
         return fail(failure, EX_USAGE, "no model: give -m MODEL, or set `model` in %s",
                     config->path != NULL ? config->path : "a configuration file");
     return true;
 }
 
-struct config *options_load_config(const struct options *options, struct failure *failure)
+struct config *arguments_load_config(const struct arguments *arguments, struct failure *failure)
 {
-    bool without_file = options->config == NULL && options->model != NULL;
-    struct config *config = without_file ? config_new() : config_load(options->config, failure);
+    bool without_file = arguments->config == NULL && arguments->model != NULL;
+    struct config *config = without_file ? config_new() : config_load(arguments->config, failure);
 
-    if (config != NULL && !apply(options, config, failure))
+    if (config != NULL && !apply(arguments, config, failure))
         config_free(&config);
     return config;
 }
