@@ -1,4 +1,5 @@
 add_library(config STATIC
+    account.c
     address.c
     config.c
     document.c

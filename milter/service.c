@@ -5,7 +5,6 @@
 #include <grp.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <pwd.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/account.h"
 #include "milter/log.h"
 
 #define NOTIFY_VARIABLE "NOTIFY_SOCKET"
@@ -54,16 +54,13 @@ void service_trim_memory(void)
 #endif
 }
 
-static bool find_access(const struct milter_settings *settings, const struct passwd *user,
+static bool find_access(const struct milter_settings *settings, const struct account *user,
                         struct socket_access *access_r, struct failure *failure)
 {
     const struct group *group;
 
-    *access_r = (struct socket_access){.owner = -1, .group = -1, .mode = settings->socket_mode};
-    if (user != NULL) {
-        access_r->owner = user->pw_uid;
-        access_r->group = user->pw_gid;
-    }
+    *access_r = (struct socket_access){
+        .owner = user->uid, .group = user->gid, .mode = settings->socket_mode};
     if (settings->socket_group == NULL)
         return true;
     group = getgrnam(settings->socket_group);
@@ -74,41 +71,35 @@ static bool find_access(const struct milter_settings *settings, const struct pas
     return true;
 }
 
-/* Gives NULL if the process is to stay as it is. */
-static bool find_user(const char *name, const struct passwd **user_r, struct failure *failure)
+/* Leaves the account as it is, with the uid of no user, if the process is to stay as it is. */
+static bool find_user(const char *name, struct account *user_r, struct failure *failure)
 {
-    *user_r = NULL;
+    struct account found;
+
     if (name == NULL) {
         if (geteuid() == 0)
             log_warning("running as root; set milter.user to drop privileges");
         return true;
     }
-    *user_r = getpwnam(name);
-    if (*user_r == NULL)
+    if (!account_find(name, &found))
         return fail(failure, EX_NOUSER, "milter.user: there is no user \"%s\"", name);
-    if ((*user_r)->pw_uid == geteuid())
-        *user_r = NULL;
-    else if (geteuid() != 0)
-        return fail(failure, EX_NOPERM, "milter.user: only root can become \"%s\"", name);
-    return true;
-}
-
-static bool become(const struct passwd *user, struct failure *failure)
-{
-    return (initgroups(user->pw_name, user->pw_gid) == 0 && setgid(user->pw_gid) == 0 &&
-            setuid(user->pw_uid) == 0) ||
-           fail(failure, EX_NOPERM, "cannot become \"%s\": %s", user->pw_name, strerror(errno));
+    if (found.uid == geteuid())
+        return true;
+    *user_r = found;
+    return geteuid() == 0 ||
+           fail(failure, EX_NOPERM, "milter.user: only root can become \"%s\"", name);
 }
 
 bool service_listen(const struct milter_settings *settings, const struct endpoint *endpoint,
                     struct failure *failure)
 {
-    const struct passwd *user;
+    struct account user = {.uid = (uid_t)-1, .gid = NO_GROUP};
     struct socket_access access;
 
     return find_user(settings->user, &user, failure) &&
-           find_access(settings, user, &access, failure) &&
-           listener_open(endpoint, &access, failure) && (user == NULL || become(user, failure));
+           find_access(settings, &user, &access, failure) &&
+           listener_open(endpoint, &access, failure) &&
+           (user.uid == (uid_t)-1 || account_become(&user, failure));
 }
 
 bool service_is_managed(void)

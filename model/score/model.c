@@ -111,9 +111,11 @@ static bool load_for(struct model *model, enum method method, struct failure *fa
 static bool find_version(struct model *model, const char *folder, struct failure *failure)
 {
     char path[PATH_MAX + 16];
+    /* A process may have been put in a version folder whose path it cannot follow. */
+    bool here = strcmp(folder, ".") == 0 && access(file_name(FILE_MANIFEST), F_OK) == 0;
 
     snprintf(path, sizeof(path), "%s/%s", folder, MODEL_CURRENT);
-    model->version_path = realpath(path, NULL);
+    model->version_path = here ? strdup(folder) : realpath(path, NULL);
     if (model->version_path == NULL && errno == ENOENT) {
         snprintf(path, sizeof(path), "%s/%s", folder, file_name(FILE_MANIFEST));
         if (access(path, F_OK) == 0)

@@ -25,6 +25,7 @@ add_library(trainer_cli STATIC
     spool.c
     table.c
     tally_output.c
+    training_output.c
     verdict_line.c
 )
 target_link_libraries(trainer_cli PUBLIC trainer_retrain)

@@ -2,11 +2,10 @@
 #include <unistd.h>
 
 #include "model/tag/tag.h"
+#include "trainer/base/folder.h"
 #include "trainer/cli/command.h"
 #include "trainer/cli/table.h"
-#include "trainer/retrain/coverage.h"
-#include "trainer/store/marks.h"
-#include "trainer/store/versions.h"
+#include "trainer/cli/training_output.h"
 
 static const double precisions[] = {0.9, 0.95, 0.98, 0.99};
 
@@ -33,35 +32,42 @@ static json_t *describe_text(const struct text_settings *text)
                      text->keep_subject_tag, "charset", text->charset, "headers", text->headers);
 }
 
-static json_t *describe_coverage(const struct model *model, const struct verdict_settings *verdict)
+/* Gives their number. */
+static size_t list_coverage(const struct model *model, const struct verdict_settings *verdict,
+                            struct coverage list_r[G_N_ELEMENTS(precisions) + 1])
 {
-    json_t *list = json_array();
     bool listed = verdict->precision == 0;
+    size_t count = 0;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(precisions); i++) {
-        json_array_append_new(list, coverage_at(model, verdict->method, precisions[i]));
-        listed |= precisions[i] == verdict->precision;
+    for (; count < G_N_ELEMENTS(precisions); count++) {
+        list_r[count] = coverage_at(model, verdict->method, precisions[count]);
+        listed |= precisions[count] == verdict->precision;
     }
     if (!listed)
-        json_array_append_new(list, coverage_at(model, verdict->method, verdict->precision));
-    return list;
+        list_r[count++] = coverage_at(model, verdict->method, verdict->precision);
+    return count;
 }
 
-static json_t *describe_model(const struct model *model, const struct verdict_settings *verdict)
+static json_t *describe_model(const struct model *model, const struct coverage *coverage,
+                              size_t count)
 {
     int folder = open(model_version_path(model), O_PATH | O_CLOEXEC);
-    json_t *info = version_read_report(folder);
+    g_autofree char *report = folder_read(folder, VERSION_REPORT);
+    json_t *info = json_loads(report, 0, NULL);
+    json_t *at_precision = json_array();
 
     close(folder);
     if (!json_is_object(info)) {
         json_decref(info);
         info = json_object();
     }
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(at_precision, coverage_json(&coverage[i]));
     json_object_update_new(info, json_pack("{ss sI so so so}", "id", model_id(model), "size",
                                            (json_int_t)model_size(model), "categories",
                                            describe_categories(model, info), "text",
                                            describe_text(model_text_settings(model)),
-                                           "at_precision", describe_coverage(model, verdict)));
+                                           "at_precision", at_precision));
     return info;
 }
 
@@ -72,7 +78,7 @@ static json_t *describe_versions(int folder)
 
     for (size_t i = 0; i < versions->len; i++) {
         const struct version *version = &g_array_index(versions, struct version, i);
-        const json_t *report = version->report;
+        json_auto_t *report = json_loads(version->report, 0, NULL);
         const json_t *held_out = json_object_get(report, "held_out");
         bool estimated = json_integer_value(json_object_get(held_out, "messages")) > 0;
 
@@ -184,20 +190,17 @@ static void print_versions(const json_t *versions)
     print_table(table);
 }
 
-static void print_model(const struct model *model, const json_t *info)
+static void print_model(const struct model *model, const json_t *info,
+                        const struct coverage *coverage, size_t count)
 {
     g_autofree char *size = g_format_size(model_size(model));
-    size_t index;
-    json_t *coverage;
 
     printf("Model %s: %zu categories, %s in memory\n", model_id(model), model_category_count(model),
            size);
     print_categories(json_object_get(info, "categories"));
     putchar('\n');
-    json_array_foreach(json_object_get(info, "at_precision"), index, coverage)
-    {
-        coverage_print(coverage);
-    }
+    for (size_t i = 0; i < count; i++)
+        coverage_print(&coverage[i]);
     print_members("Text setting\tValue", "ll", json_object_get(info, "text"));
     print_members("Trainer's choice\tValue", "ll", json_object_get(info, "choices"));
     print_members("File\tBytes", "lr", json_object_get(info, "files"));
@@ -233,13 +236,15 @@ static bool run(const struct invocation *invocation, struct failure *failure)
         return false;
     }
 
-    json_auto_t *info = describe_model(model, &invocation->config->verdict);
+    struct coverage coverage[G_N_ELEMENTS(precisions) + 1];
+    size_t count = list_coverage(model, &invocation->config->verdict, coverage);
+    json_auto_t *info = describe_model(model, coverage, count);
 
     json_object_update(info, folder);
     if (invocation->json) {
         command_print_json(json_incref(info));
     } else {
-        print_model(model, info);
+        print_model(model, info, coverage, count);
         print_folder(info);
     }
     model_free(&model);

@@ -1,26 +1,29 @@
 #include <string.h>
 
 #include "trainer/cli/command.h"
-#include "trainer/retrain/account.h"
-#include "trainer/store/store.h"
+#include "trainer/cli/training_output.h"
 
 static bool is_called(const struct version *version, const char *name)
 {
     g_autofree char *number = g_strdup_printf("%u", version->number);
+    g_autoptr(summary_t) summary = summary_parse(version->report);
 
     return strcmp(name, number) == 0 || strcmp(name, version->name) == 0 ||
-           g_strcmp0(name, json_string_value(json_object_get(version->report, "id"))) == 0;
+           (summary != NULL && strcmp(name, summary->id) == 0);
 }
 
 /* The version that the live one replaced is not the one before it, if that was rolled back. */
 static bool precedes(const struct version *version, const struct version *live)
 {
-    if (live == NULL)
-        return true;
+    g_autoptr(summary_t) candidate = summary_parse(version->report);
 
-    json_int_t replaced = json_integer_value(json_object_get(live->report, "replaced"));
+    if (candidate == NULL || live == NULL)
+        return candidate != NULL;
 
-    return replaced > 0 ? version->number <= replaced : version < live;
+    g_autoptr(summary_t) summary = summary_parse(live->report);
+
+    return summary != NULL && summary->replaced > 0 ? version->number <= summary->replaced
+                                                    : version < live;
 }
 
 /* The version of that name or, without one, the version that was live before. */
@@ -32,8 +35,7 @@ static const struct version *find_version(const struct store *store, const char 
     for (size_t i = store->versions->len; i-- > 0;) {
         const struct version *version = &g_array_index(store->versions, struct version, i);
 
-        if (name != NULL ? is_called(version, name)
-                         : version->report != NULL && precedes(version, live))
+        if (name != NULL ? is_called(version, name) : precedes(version, live))
             return version;
     }
     if (name != NULL)
@@ -71,7 +73,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
     const char *path = command_model_path(invocation, failure);
     const char *name = invocation->operands[0];
     bool unpinning = command_option(invocation, "unpin") != NULL;
-    struct store_options options = {.wait = true};
+    struct store_options options = {.waiting = training_print_waiting};
 
     if (path == NULL || !account_model_group(invocation->config, &options.group, failure))
         return false;

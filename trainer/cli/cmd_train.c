@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "trainer/cli/command.h"
-#include "trainer/retrain/retrain.h"
+#include "trainer/cli/training_output.h"
 
 static bool train_all(struct retraining *retraining, struct failure *failure)
 {
@@ -16,7 +16,7 @@ static bool train_all(struct retraining *retraining, struct failure *failure)
 
         if (entry->archives.count == 0)
             continue;
-        if (!retraining->json) {
+        if (retraining->observer == &training_as_text) {
             fputs(tried > 0 ? "\n== " : "== ", stdout);
             command_print_text(entry->model);
             putchar('\n');
@@ -87,7 +87,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
         .config = invocation->config,
         .entry = &by_hand,
         .force = command_option(invocation, "force") != NULL,
-        .json = invocation->json,
+        .observer = invocation->json ? &training_as_json : &training_as_text,
     };
 
     /* A limit on file size should fail like a full disk. */

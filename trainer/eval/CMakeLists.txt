@@ -2,4 +2,4 @@ add_library(trainer_eval STATIC
     evaluate.c
     evaluation.c
 )
-target_link_libraries(trainer_eval PUBLIC trainer_fit)
+target_link_libraries(trainer_eval PUBLIC trainer_fit PkgConfig::JANSSON)

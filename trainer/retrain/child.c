@@ -1,10 +1,11 @@
-/* On the pipe: items, each after its length; a length of 0; a struct failure; the result. */
+/* From the child: items, each after its length; a length of 0; a struct failure, zero if none. */
 #include "trainer/retrain/child.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdint.h>
+#include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,20 +13,17 @@ enum {
     ITEM_LIMIT = 16 << 20,
     ITEM_TIME = G_USEC_PER_SEC / 10,
     WAIT_STEP = G_USEC_PER_SEC,
-    ENDLESS_PATIENCE = 0,
 };
 
 static _Noreturn void run_job(child_job *job, void *context, FILE *parent)
 {
-    static const uint32_t no_more_items;
     struct failure failure = {0};
-    json_t *result = job(context, parent, &failure);
 
+    if (job(context, parent, &failure))
+        failure.status = EX_OK;
     fflush(stdout);
-    fwrite(&no_more_items, sizeof(no_more_items), 1, parent);
+    child_send(parent, "", 0);
     fwrite(&failure, sizeof(failure), 1, parent);
-    if (result != NULL)
-        json_dumpf(result, parent, JSON_COMPACT);
     /* Only its exit closes the pipe, so a parent that has read to the end can wait for it. */
     _exit(fflush(parent) == 0 ? EX_OK : EX_IOERR);
 }
@@ -58,7 +56,7 @@ bool child_start(struct child *child_r, child_job *job, void *context, unsigned 
 {
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(failure, EX_OSERR, "cannot make a pipe: %s", g_strerror(errno));
     fflush(stdout);
 
@@ -85,41 +83,50 @@ bool child_start(struct child *child_r, child_job *job, void *context, unsigned 
     return fail(failure, EX_OSERR, "cannot start a process: %s", g_strerror(errno));
 }
 
-json_t *child_run(child_job *job, void *context, struct failure *failure)
+void child_send(FILE *parent, const void *item, size_t size)
 {
-    struct child child = {0};
+    uint32_t length = (uint32_t)size;
 
-    if (!child_start(&child, job, context, ENDLESS_PATIENCE, failure))
-        return NULL;
-    return child_finish(&child, failure);
-}
-
-void child_send(FILE *parent, GVariant *item)
-{
-    uint32_t length = (uint32_t)g_variant_get_size(item);
-
-    if (fwrite(&length, sizeof(length), 1, parent) != 1 ||
-        fwrite(g_variant_get_data(item), length, 1, parent) != 1)
+    if (fwrite(&length, sizeof(length), 1, parent) != 1 || fwrite(item, 1, size, parent) != size)
         _exit(EX_IOERR);
-    g_variant_unref(item);
 }
 
-GVariant *child_receive(struct child *child, const GVariantType *type)
+GBytes *child_receive(struct child *child)
 {
     uint32_t length = 0;
 
-    if (fread(&length, sizeof(length), 1, child->pipe) != 1 || length > ITEM_LIMIT)
+    if (child->items_ended || fread(&length, sizeof(length), 1, child->pipe) != 1 ||
+        length > ITEM_LIMIT)
         return NULL;
     child->items_ended = length == 0;
 
-    void *bytes = g_malloc(length);
+    g_autofree void *bytes = g_malloc(length);
 
-    if (length == 0 || fread(bytes, length, 1, child->pipe) != 1) {
-        g_free(bytes);
+    if (length == 0 || fread(bytes, length, 1, child->pipe) != 1)
         return NULL;
-    }
     child->patience = MIN(child->patience + ITEM_TIME, child->full_patience);
-    return g_variant_ref_sink(g_variant_new_from_data(type, bytes, length, false, g_free, bytes));
+    return g_bytes_new_take(g_steal_pointer(&bytes), length);
+}
+
+bool child_receive_struct(struct child *child, void *item_r, size_t size)
+{
+    g_autoptr(GBytes) item = child_receive(child);
+
+    return item != NULL && g_bytes_get_size(item) == size &&
+           memcpy(item_r, g_bytes_get_data(item, NULL), size) != NULL;
+}
+
+void child_ask(FILE *parent, const void *item, size_t size, struct failure *failure)
+{
+    child_send(parent, item, size);
+    if (fflush(parent) != 0 ||
+        recv(fileno(parent), failure, sizeof(*failure), MSG_WAITALL) != sizeof(*failure))
+        _exit(EX_IOERR);
+}
+
+void child_answer(struct child *child, const struct failure *failure)
+{
+    send(child->fd, failure, sizeof(*failure), MSG_NOSIGNAL);
 }
 
 static int reap(struct child *child)
@@ -133,17 +140,16 @@ static int reap(struct child *child)
     return status;
 }
 
-json_t *child_finish(struct child *child, struct failure *failure)
+bool child_finish(struct child *child, struct failure *failure)
 {
+    g_autoptr(GBytes) unexpected = child_receive(child);
     struct failure reported = {0};
-    uint32_t end = 0;
-    bool ended = (child->items_ended || fread(&end, sizeof(end), 1, child->pipe) == 1) &&
-                 end == 0 && fread(&reported, sizeof(reported), 1, child->pipe) == 1;
-    json_t *result = ended ? json_loadf(child->pipe, 0, NULL) : NULL;
+    bool ended = child->items_ended && fread(&reported, sizeof(reported), 1, child->pipe) == 1 &&
+                 fgetc(child->pipe) == EOF;
     int status = reap(child);
 
-    if (result != NULL)
-        return result;
+    if (ended && reported.status == EX_OK)
+        return true;
     if (ended && reported.status >= EX__BASE && reported.status <= EX__MAX)
         fail(failure, reported.status, "%.*s", (int)sizeof(reported.text) - 1, reported.text);
     else if (patience_is_spent(child))
@@ -152,7 +158,7 @@ json_t *child_finish(struct child *child, struct failure *failure)
     else
         fail(failure, EX_SOFTWARE, "a training process ended early: %s",
              WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it gave no result");
-    return NULL;
+    return false;
 }
 
 void child_abandon(struct child *child)

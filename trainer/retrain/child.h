@@ -1,16 +1,19 @@
 /*
- * A job in a process of its own. It may send its parent any number of items, and then ends with a
- * result or a failure. The parent does not trust what it is sent.
+ * A job in a process of its own. It may send its parent any number of items, and then succeeds
+ * or fails. The parent does not trust what it is sent.
  */
 #ifndef TRAINER_RETRAIN_CHILD_H
 #define TRAINER_RETRAIN_CHILD_H
 
 #include <glib.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <sys/types.h>
 
 #include "model/base/failure.h"
+
+enum {
+    ENDLESS_PATIENCE = 0
+};
 
 struct child {
     pid_t pid;
@@ -21,28 +24,30 @@ struct child {
     bool items_ended;
 };
 
-/* Returns a new reference, or NULL on failure. */
-typedef json_t *child_job(void *context, FILE *parent, struct failure *failure);
-
-/* Waits for the result of a job that sends no items. The caller must have no other threads. */
-json_t *child_run(child_job *job, void *context, struct failure *failure);
+typedef bool child_job(void *context, FILE *parent, struct failure *failure);
 
 /*
- * The same for a job that may send items, or hang. It fails once it has kept the parent waiting for
+ * The caller must have no other threads. The job fails once it has kept the parent waiting for
  * `patience` seconds, less a tenth of a second for each item. After success, finish or abandon the
  * child, and do not move the struct until then.
  */
 bool child_start(struct child *child_r, child_job *job, void *context, unsigned patience,
                  struct failure *failure);
 
-/* Takes the item's floating reference. */
-void child_send(FILE *parent, GVariant *item);
+/* An item has from 1 byte to 16 MiB. */
+void child_send(FILE *parent, const void *item, size_t size);
 
 /* The next item, which the caller unrefs, or NULL after the last. */
-GVariant *child_receive(struct child *child, const GVariantType *type);
+GBytes *child_receive(struct child *child);
+/* Copies the next item, if there is one and it has just that size. */
+bool child_receive_struct(struct child *child, void *item_r, size_t size);
 
-/* Waits for the job's result. */
-json_t *child_finish(struct child *child, struct failure *failure);
+/* Sends an item, and waits for the parent's answer: a failure, with the status EX_OK for none. */
+void child_ask(FILE *parent, const void *item, size_t size, struct failure *failure);
+void child_answer(struct child *child, const struct failure *failure);
+
+/* Waits for the job to end, and gives its outcome. */
+bool child_finish(struct child *child, struct failure *failure);
 
 /* The child ends when it next sends, and is not waited for. Does nothing once it has finished. */
 void child_abandon(struct child *child);

@@ -1,26 +1,26 @@
-/*
- * The gate: compares the report of a new model with the live model's, which may be NULL. Refusals
- * have the status GATE_REFUSED.
- */
+/* The gate: compares a new model with an earlier one. Refusals have the status GATE_REFUSED. */
 #ifndef TRAINER_RETRAIN_GATE_H
 #define TRAINER_RETRAIN_GATE_H
 
-#include <jansson.h>
-
-#include "model/base/failure.h"
+#include "trainer/retrain/report.h"
 
 enum {
     GATE_REFUSED = EX_UNAVAILABLE
 };
 
-/* Needs only the counts of messages, so it can come before the fit. Warns of lesser losses. */
-bool gate_check_size(const json_t *live, const json_t *report, struct failure *failure);
-bool gate_check_quality(const json_t *live, const json_t *report, struct failure *failure);
-/* `live_coverage` is coverage_at() the configured precision, or NULL. */
-bool gate_check_precision(const json_t *live_coverage, const json_t *report,
+/* Needs only the counts of messages, so it can come before the fit. */
+bool gate_check_size(const struct summary *before, const struct summary *now,
+                     struct failure *failure);
+bool gate_check_quality(const struct summary *before, const struct summary *now,
+                        struct failure *failure);
+/* `live` is at the configured precision. */
+bool gate_check_precision(const struct coverage *live, const struct summary *now,
                           struct failure *failure);
 
-/* Two standard errors of the accuracy in a report's "held_out". */
-double gate_uncertainty(const json_t *held_out);
+/* Warnings of the losses that it lets pass. The caller frees them with g_strfreev(). */
+char **gate_list_losses(const struct summary *before, const struct summary *now);
+
+/* Two standard errors of the held-out accuracy. */
+double gate_uncertainty(const struct summary *summary);
 
 #endif

@@ -2,120 +2,187 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
-#include <time.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "trainer/cli/tally_output.h"
-#include "trainer/corpus/builder.h"
-#include "trainer/fit/fit.h"
-#include "trainer/retrain/corpus_summary.h"
-#include "trainer/retrain/estimate.h"
+#include "trainer/base/folder.h"
 #include "trainer/retrain/gate.h"
-#include "trainer/retrain/progress.h"
 
 enum {
     PROGRESS_STEP = 1000 /* messages */
 };
 
-struct reading {
+struct learning {
+    const struct config *config;
+    const struct retrain_observer *observer;
+    const struct store *store;
+    struct training_report *report;
     struct corpus_builder *builder;
-    size_t count;
+    size_t messages_read;
 };
 
-static bool take_mail(void *context, const struct mail *mail, struct failure *failure)
+/*
+ * Model files are reached through the working folder, since the path to them may be closed to this
+ * process, or open to another user's tampering.
+ */
+static bool enter(int folder, int *origin_r, struct failure *failure)
 {
-    struct reading *reading = context;
-
-    if (reading->count++ % PROGRESS_STEP == 0)
-        progress_show("Reading mail: %zu", reading->count - 1);
-    return corpus_builder_add(reading->builder, mail, failure);
+    *origin_r = open(".", O_PATH | O_CLOEXEC);
+    return fchdir(folder) == 0 || fail(failure, EX_CANTCREAT, "%s", g_strerror(errno));
 }
 
-static struct corpus *read_corpus(const struct learning *learning, struct readers *readers,
-                                  json_t *report, struct failure *failure)
+/* A process that may not return there has no use for it either. */
+static void go_back(int origin)
 {
-    const struct config *config = learning->config;
-    struct tally *tally = tally_new();
-    struct reading reading = {corpus_builder_new(&config->text, &config->training, tally), 0};
-    struct corpus *corpus = NULL;
-    struct corpus_notes notes;
-    bool read = readers_run(readers, take_mail, &reading, tally, failure);
-
-    if (read)
-        corpus = corpus_builder_finish(reading.builder, &notes, failure);
-    corpus_builder_free(&reading.builder);
-    progress_clear();
-    if (learning->print && read)
-        tally_print(tally, stdout);
-    if (corpus != NULL) {
-        census_take(corpus, &notes, report);
-        json_object_set_new(report, "read", tally_json(tally));
-        if (learning->print)
-            census_print(corpus, &notes, report);
-    }
-    fflush(stdout);
-    tally_free(&tally);
-    return corpus;
-}
-
-static void show_stage(void *context, const char *stage)
-{
-    (void)context;
-    progress_show("Learning: %s", stage);
-}
-
-/* By descriptor: the path may be closed to this process, or open to another user's tampering. */
-static bool fit_in_staging(const struct learning *learning, struct corpus *corpus,
-                           struct fit_report *fitted_r, struct failure *failure)
-{
-    struct fit_request request = {&learning->config->fit, &learning->config->verdict, ".",
-                                  show_stage, NULL};
-    int origin = open(".", O_PATH | O_CLOEXEC);
-    struct failure cause;
-    bool ok = fchdir(learning->store->staging) == 0
-                  ? fit_model(corpus, &request, fitted_r, &cause)
-                  : fail(&cause, EX_CANTCREAT, "%s", g_strerror(errno));
-
-    progress_clear();
-    /* A process that may not return there has no use for it either. */
     if (origin >= 0) {
         (void)!fchdir(origin);
         close(origin);
     }
-    return ok || fail(failure, cause.status, "cannot make a new model in %s: %s",
-                      learning->store->path, cause.text);
 }
 
-static json_t *choices_json(const struct choice *choice)
+bool learn_facts(int version_folder, const struct verdict_settings *verdict,
+                 struct model_facts *facts_r, struct failure *failure)
 {
-    json_t *object = json_object();
+    int origin;
+    struct model *model = enter(version_folder, &origin, failure) && verify_model(".", failure)
+                              ? model_open(".", verdict->method, MODEL_COPIED, failure)
+                              : NULL;
 
-    for (; choice->name[0] != '\0'; choice++)
-        json_object_set_new(object, choice->name,
-                            choice->type == CHOICE_FLAG ? json_boolean(choice->value != 0)
-                            : choice->type == CHOICE_COUNT
-                                ? json_integer((json_int_t)choice->value)
-                                : json_real(round(choice->value * 100) / 100));
-    return object;
+    go_back(origin);
+    if (model == NULL)
+        return false;
+    g_strlcpy(facts_r->id, model_id(model), sizeof(facts_r->id));
+    facts_r->coverage = coverage_at(model, verdict->method, verdict->precision);
+    model_free(&model);
+    return true;
 }
 
-json_t *learn(const struct learning *learning, struct readers *readers, struct failure *failure)
+static bool take_mail(void *context, const struct mail *mail, struct failure *failure)
 {
-    json_t *report =
-        json_pack("{sI ss}", "trained", (json_int_t)time(NULL), "trainer", MAILVANE_VERSION);
-    struct corpus *corpus = read_corpus(learning, readers, report, failure);
-    struct fit_report fitted = {0};
+    struct learning *learning = context;
 
-    if (corpus != NULL && gate_check_size(learning->live_report, report, failure) &&
-        fit_in_staging(learning, corpus, &fitted, failure)) {
-        json_object_set_new(report, "id", json_string(fitted.model_id));
-        estimate_take(corpus, &fitted, learning->print, report);
-        json_object_set_new(report, "choices", choices_json(fitted.choices));
-        g_free(fitted.held_out);
-    } else {
-        g_clear_pointer(&report, json_decref);
+    if (learning->messages_read++ % PROGRESS_STEP == 0) {
+        g_autofree char *stage = g_strdup_printf("Reading mail: %zu", learning->messages_read - 1);
+
+        learning->observer->progress(stage);
     }
-    corpus_free(&corpus);
-    return report;
+    return corpus_builder_add(learning->builder, mail, failure);
+}
+
+static bool read_corpus(struct learning *learning, struct readers *readers, struct failure *failure)
+{
+    const struct config *config = learning->config;
+    struct training_report *report = learning->report;
+
+    report->tally = tally_new();
+    learning->builder = corpus_builder_new(&config->text, &config->training, report->tally);
+
+    bool read = readers_run(readers, take_mail, learning, report->tally, failure);
+
+    if (read)
+        report->corpus = corpus_builder_finish(learning->builder, &report->notes, failure);
+    corpus_builder_free(&learning->builder);
+    learning->observer->progress("");
+    if (report->corpus != NULL)
+        report->summary = summary_new(report->corpus);
+    if (read)
+        learning->observer->read(report);
+    return report->corpus != NULL;
+}
+
+static void show_stage(void *context, const char *stage)
+{
+    const struct learning *learning = context;
+    g_autofree char *line = g_strconcat("Learning: ", stage, NULL);
+
+    learning->observer->progress(line);
+}
+
+static void estimate(struct training_report *report)
+{
+    const struct corpus *corpus = report->corpus;
+
+    report->evaluation =
+        evaluation_new((const char *const *)corpus->categories, corpus->category_count);
+    for (size_t i = 0; i < report->fitted.held_out_count; i++)
+        evaluation_add(report->evaluation, report->fitted.held_out[i]);
+    evaluation_finish(report->evaluation);
+    report->summary->held_out = report->evaluation->messages;
+    report->summary->accuracy = report->evaluation->accuracy;
+    report->summary->coverage = report->evaluation->coverage;
+}
+
+static bool fit_in_staging(struct learning *learning, struct failure *failure)
+{
+    const struct config *config = learning->config;
+    struct training_report *report = learning->report;
+    struct fit_request request = {&config->fit, &config->verdict, ".", show_stage, learning};
+    struct model_facts facts;
+    struct failure cause;
+    int origin;
+    bool ok = enter(learning->store->staging, &origin, &cause) &&
+              fit_model(report->corpus, &request, &report->fitted, &cause) &&
+              learn_facts(learning->store->staging, &config->verdict, &facts, &cause);
+
+    go_back(origin);
+    learning->observer->progress("");
+    if (!ok)
+        return fail(failure, cause.status, "cannot make a new model in %s: %s",
+                    learning->store->path, cause.text);
+    memcpy(report->summary->id, facts.id, sizeof(facts.id));
+    report->at_precision = facts.coverage;
+    estimate(report);
+    learning->observer->estimated(report);
+    return true;
+}
+
+static bool write_report(const struct store *store, struct training_report *report,
+                         struct failure *failure)
+{
+    const struct version *live = versions_live(store->versions);
+    struct stat status;
+
+    report->summary->replaced = live != NULL ? live->number : 0;
+    for (enum file_kind kind = 0; kind < FILE_KINDS; kind++) {
+        if (fstatat(store->staging, file_name(kind), &status, 0) == 0)
+            report->file_sizes[kind] = (uint64_t)status.st_size;
+    }
+
+    json_auto_t *object = report_json(report, true);
+    g_autofree char *text = json_dumps(object, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+    int fd = folder_write(store->staging, VERSION_REPORT, text);
+
+    return (fd >= 0 && close(fd) == 0) || store_cannot_write(store->path, failure);
+}
+
+static bool check_size(const struct learning *learning, const struct summary *before,
+                       struct failure *failure)
+{
+    if (!gate_check_size(before, learning->report->summary, failure))
+        return false;
+
+    g_auto(GStrv) losses = gate_list_losses(before, learning->report->summary);
+
+    for (char **loss = losses; *loss != NULL; loss++)
+        learning->observer->warning(*loss);
+    return true;
+}
+
+bool learn(const struct retraining *retraining, const struct store *store,
+           const struct model_facts *live, struct readers *readers,
+           struct training_report *report_r, struct failure *failure)
+{
+    const struct version *version = retraining->force ? NULL : versions_live(store->versions);
+    g_autoptr(summary_t) before = version != NULL ? summary_parse(version->report) : NULL;
+    struct learning learning = {retraining->config, retraining->observer, store,
+                                .report = report_r};
+
+    *report_r = (struct training_report){.version = store_next_number(store)};
+    return read_corpus(&learning, readers, failure) &&
+           (before == NULL || check_size(&learning, before, failure)) &&
+           fit_in_staging(&learning, failure) &&
+           (before == NULL ||
+            (gate_check_quality(before, report_r->summary, failure) &&
+             gate_check_precision(&live->coverage, report_r->summary, failure))) &&
+           write_report(store, report_r, failure);
 }

@@ -1,18 +1,26 @@
-/* Mail in; model files and a report out. This is all the work that needs no privilege. */
+/* Mail in; a staged version and its report out. This is all the work that needs no privilege. */
 #ifndef TRAINER_RETRAIN_LEARN_H
 #define TRAINER_RETRAIN_LEARN_H
 
 #include "trainer/retrain/readers.h"
-#include "trainer/store/store.h"
+#include "trainer/retrain/retrain.h"
 
-struct learning {
-    const struct config *config;
-    const struct store *store; /* with a staging folder to write in */
-    const json_t *live_report; /* for the gate; may be NULL */
-    bool print;                /* what was read and the held-out estimate, on stdout */
+/* What a version's files say. It holds no pointers, so that a child process can send it. */
+struct model_facts {
+    char id[MODEL_ID_SIZE];
+    struct coverage coverage; /* at the configured precision */
 };
 
-/* Returns the report (docs/training.md), or NULL on failure or if the archive has shrunk. */
-json_t *learn(const struct learning *learning, struct readers *readers, struct failure *failure);
+/* Verifies the model in an open version folder. */
+bool learn_facts(int version_folder, const struct verdict_settings *verdict,
+                 struct model_facts *facts_r, struct failure *failure);
+
+/*
+ * Fills the store's staging folder, and fails unless that may be published. `live` is all zero
+ * unless the live version is whole. Either way the caller clears the report.
+ */
+bool learn(const struct retraining *retraining, const struct store *store,
+           const struct model_facts *live, struct readers *readers,
+           struct training_report *report_r, struct failure *failure);
 
 #endif

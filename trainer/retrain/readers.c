@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "config/path.h"
 #include "model/tag/tag.h"
-#include "trainer/cli/tally_output.h"
-#include "trainer/retrain/account.h"
+#include "trainer/base/links.h"
 #include "trainer/retrain/relay.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
     PATIENCE = 15 * 60
 };
 
-struct reader {
+struct mail_owner {
     const struct config *config;
     GArray *archives; /* of strings, ending with NULL */
     struct account account;
@@ -21,10 +21,35 @@ struct reader {
 
 struct readers {
     size_t count;
-    struct reader list[];
+    struct mail_owner list[];
 };
 
-static bool read_here(const struct reader *reader, struct archive_request wanted,
+bool account_of_archive(const char *archive, const char *user, struct account *account_r,
+                        struct failure *failure)
+{
+    struct path_end end;
+
+    if (user != NULL)
+        return account_find(user, account_r) ||
+               fail(failure, EX_NOUSER, "there is no user \"%s\" to read %s", user, archive);
+    if (!path_walk(path_of_archive(archive), &end, failure))
+        return false;
+    *account_r = account_of_file(&end.status);
+    path_end_clear(&end);
+    return true;
+}
+
+bool account_of_reader(const char *archive, const char *user, struct account *account_r,
+                       struct failure *failure)
+{
+    if (!account_of_archive(archive, user, account_r, failure))
+        return false;
+    if (account_r->uid == 0)
+        *account_r = account_nobody();
+    return true;
+}
+
+static bool read_here(const struct mail_owner *reader, struct archive_request wanted,
                       struct failure *failure)
 {
     char header[TAG_NAME_SIZE];
@@ -41,38 +66,40 @@ static bool read_here(const struct reader *reader, struct archive_request wanted
     return archive_read_labelled((const char *const *)reader->archives->data, &request, failure);
 }
 
-static json_t *read_as_owner(void *context, FILE *parent, struct failure *failure)
+static bool read_as_owner(void *context, FILE *parent, struct failure *failure)
 {
-    const struct reader *reader = context;
+    const struct mail_owner *reader = context;
     struct archive_request request = {.sink = relay_send, .sink_context = parent};
-    json_t *result = NULL;
+    g_autofree char *user = account_label(&reader->account);
+    struct failure cause;
 
     /* It has no business with the model folder, or with the other readers' mail. */
     close_range(STDERR_FILENO + 1, (unsigned)fileno(parent) - 1, 0);
     closefrom(fileno(parent) + 1);
     if (!account_become(&reader->account, failure))
-        return NULL;
+        return false;
     request.tally = tally_new();
-    if (read_here(reader, request, failure)) {
-        result = tally_json(request.tally);
-    } else if (failure->status == EX_NOPERM) {
-        struct failure cause = *failure;
-        g_autofree char *user = account_label(&reader->account);
 
+    bool ok = read_here(reader, request, &cause);
+
+    if (ok)
+        relay_send_tally(parent, request.tally);
+    else if (cause.status == EX_NOPERM)
         fail(failure, EX_NOPERM, "%s (read as user %s)", cause.text, user);
-    }
+    else
+        *failure = cause;
     tally_free(&request.tally);
-    return result;
+    return ok;
 }
 
-static struct reader *reader_for(struct readers *readers, const struct config *config,
-                                 const struct account *account)
+static struct mail_owner *reader_for(struct readers *readers, const struct config *config,
+                                     const struct account *account)
 {
     for (size_t i = 0; i < readers->count; i++) {
         if (readers->list[i].account.uid == account->uid)
             return &readers->list[i];
     }
-    readers->list[readers->count] = (struct reader){
+    readers->list[readers->count] = (struct mail_owner){
         .config = config,
         .archives = g_array_new(true, false, sizeof(const char *)),
         .account = *account,
@@ -84,7 +111,7 @@ struct readers *readers_new(const struct config *config, const struct model_entr
                             bool as_owners, struct failure *failure)
 {
     struct readers *readers =
-        g_malloc0(sizeof(*readers) + entry->archives.count * sizeof(struct reader));
+        g_malloc0(sizeof(*readers) + entry->archives.count * sizeof(struct mail_owner));
     bool ok = true;
 
     for (size_t i = 0; ok && i < entry->archives.count; i++) {
@@ -107,7 +134,8 @@ bool readers_run(struct readers *readers, mail_sink *sink, void *context, struct
 {
     struct archive_request request = {.sink = sink, .sink_context = context, .tally = tally};
 
-    for (struct reader *reader = readers->list; reader < readers->list + readers->count; reader++) {
+    for (struct mail_owner *reader = readers->list; reader < readers->list + readers->count;
+         reader++) {
         if (reader->child.pid == 0 ? !read_here(reader, request, failure)
                                    : !relay_receive(&reader->child, &request, failure))
             return false;

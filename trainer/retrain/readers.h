@@ -2,11 +2,19 @@
 #ifndef TRAINER_RETRAIN_READERS_H
 #define TRAINER_RETRAIN_READERS_H
 
-#include "config/config.h"
+#include "config/account.h"
 #include "trainer/archive/mail.h"
 #include "trainer/archive/tally.h"
 
 struct readers;
+
+/* Whose a configured archive is, /PATH or NAME=/PATH: `user`'s, or else its owner's. */
+bool account_of_archive(const char *archive, const char *user, struct account *account_r,
+                        struct failure *failure);
+
+/* Who reads it for root: the same user, but nobody in place of root. */
+bool account_of_reader(const char *archive, const char *user, struct account *account_r,
+                       struct failure *failure);
 
 /*
  * `as_owners` needs root. It starts the processes at once, so that the caller can give up root

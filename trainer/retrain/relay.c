@@ -1,9 +1,20 @@
 #include "trainer/retrain/relay.h"
 
-#include <string.h>
+#include "trainer/base/safe_text.h"
 
-/* The members of struct mail, in order. GVariant copes with any bytes, and vets each `s`. */
-#define MAIL_TYPE "(ayaayuasayayayxb)"
+/* Each item is a GVariant that holds one of these. GVariant copes with any bytes, and vets an `s`.
+ */
+#define SKIPPED_TYPE "(sst)" /* a category, a reason and a count */
+#define PASSED_TYPE "(bss)"  /* whether it is a folder, a path and a reason */
+/* The members of struct mail, in order. */
+#define MAIL_TYPE "(ayaayuasayayayayb)"
+
+static void send_value(FILE *parent, GVariant *value)
+{
+    g_autoptr(GVariant) item = g_variant_ref_sink(g_variant_new_variant(value));
+
+    child_send(parent, g_variant_get_data(item), g_variant_get_size(item));
+}
 
 bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
 {
@@ -14,7 +25,7 @@ bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
         fields[i] = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, mail->text.fields[i].data,
                                               mail->text.fields[i].length, 1);
     }
-    child_send(parent,
+    send_value(parent,
                g_variant_new("(^ay@aayu@as^ay^ay^ay^ayb)", mail->source,
                              g_variant_new_array(NULL, fields, FIELD_COUNT), mail->text.notes,
                              g_variant_new_strv(mail->categories, (gssize)mail->category_count),
@@ -49,53 +60,58 @@ static bool deliver(GVariant *item, const struct archive_request *request, struc
     return request->sink(request->sink_context, &mail, failure);
 }
 
-/* The JSON does not say which category an unreadable file was in, but then nothing shows that. */
-static void add_skipped(struct tally *tally, const char *category, json_t *reasons,
-                        json_t *unreadable)
+static void send_passed(FILE *parent, GTree *paths, bool folders)
 {
-    const char *reason;
-    json_t *count;
+    for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node))
+        send_value(parent, g_variant_new(PASSED_TYPE, folders, g_tree_node_key(node),
+                                         g_tree_node_value(node)));
+}
 
-    json_object_foreach(reasons, reason, count)
-    {
-        for (json_int_t i = 0; i < json_integer_value(count); i++) {
-            void *file = strcmp(reason, "unreadable") == 0 ? json_object_iter(unreadable) : NULL;
-            const char *error = json_string_value(json_object_iter_value(file));
+void relay_send_tally(FILE *parent, const struct tally *tally)
+{
+    for (GTreeNode *row = g_tree_node_first(tally->rows); row; row = g_tree_node_next(row)) {
+        GTree *reasons = ((struct tally_row *)g_tree_node_value(row))->skipped;
 
-            if (error == NULL) {
-                tally_skip(tally, category, reason);
-            } else {
-                tally_unreadable(tally, category, json_object_iter_key(file), error);
-                json_object_del(unreadable, json_object_iter_key(file));
-            }
+        for (GTreeNode *node = g_tree_node_first(reasons); node; node = g_tree_node_next(node)) {
+            guint64 count = *(size_t *)g_tree_node_value(node);
+
+            send_value(parent, g_variant_new(SKIPPED_TYPE, g_tree_node_key(row),
+                                             g_tree_node_key(node), count));
         }
+    }
+    send_passed(parent, tally->folders, true);
+    send_passed(parent, tally->unreadable, false);
+}
+
+static void add_to_tally(GVariant *item, struct tally *tally)
+{
+    const char *name;
+    const char *reason;
+    guint64 count;
+    gboolean folder;
+
+    if (g_variant_is_of_type(item, G_VARIANT_TYPE(SKIPPED_TYPE))) {
+        g_variant_get(item, "(&s&st)", &name, &reason, &count);
+        tally_add_skipped(tally, name, reason, count);
+    } else if (g_variant_is_of_type(item, G_VARIANT_TYPE(PASSED_TYPE))) {
+        g_variant_get(item, "(b&s&s)", &folder, &name, &reason);
+        g_tree_insert(folder ? tally->folders : tally->unreadable, safe_text(name),
+                      safe_text(reason));
     }
 }
 
 bool relay_receive(struct child *child, const struct archive_request *request,
                    struct failure *failure)
 {
-    const char *name;
-    json_t *value;
+    for (GBytes *next; (next = child_receive(child)) != NULL;) {
+        g_autoptr(GBytes) bytes = next;
+        g_autoptr(GVariant) box = g_variant_new_from_bytes(G_VARIANT_TYPE_VARIANT, bytes, false);
+        g_autoptr(GVariant) item = g_variant_get_variant(box);
 
-    for (GVariant *next; (next = child_receive(child, G_VARIANT_TYPE(MAIL_TYPE))) != NULL;) {
-        g_autoptr(GVariant) item = next;
-
-        if (!deliver(item, request, failure))
+        if (!g_variant_is_of_type(item, G_VARIANT_TYPE(MAIL_TYPE)))
+            add_to_tally(item, request->tally);
+        else if (!deliver(item, request, failure))
             return false;
     }
-
-    json_auto_t *tally = child_finish(child, failure);
-
-    json_object_foreach(json_object_get(tally, "categories"), name, value)
-    {
-        add_skipped(request->tally, name, json_object_get(value, "skipped"),
-                    json_object_get(tally, "unreadable"));
-    }
-    json_object_foreach(json_object_get(tally, "skipped_folders"), name, value)
-    {
-        if (json_is_string(value))
-            tally_skip_folder(request->tally, name, json_string_value(value));
-    }
-    return tally != NULL;
+    return child_finish(child, failure);
 }

@@ -1,29 +1,27 @@
 /*
  * Root keeps to the model folder where it can. Each archive is then read by its owner, who sends
- * the text to a process of nobody's, which learns from it and writes in the staging folder.
+ * the text to a process of nobody's. That one learns from it, writes in the staging folder, and
+ * asks root to publish.
  */
 #include "trainer/retrain/retrain.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "trainer/base/folder.h"
-#include "trainer/base/safe_text.h"
-#include "trainer/cli/command.h"
-#include "trainer/retrain/account.h"
 #include "trainer/retrain/child.h"
-#include "trainer/retrain/coverage.h"
 #include "trainer/retrain/gate.h"
 #include "trainer/retrain/learn.h"
 
 struct run {
     const struct retraining *retraining;
-    struct learning learning;
+    struct store *store;
     bool as_owners;
     struct account learner; /* if as_owners */
+    struct model_facts live;
+    bool told; /* the observer knows how it ended */
 };
 
 /* Root reads for itself what it names by hand, and a single model's archives that are all its. */
@@ -44,147 +42,116 @@ static bool choose_users(struct run *run, struct failure *failure)
     return true;
 }
 
-static json_t *read_and_learn(void *context, FILE *parent, struct failure *failure)
+static void inspect_live(struct run *run)
 {
-    const struct run *run = context;
+    const struct version *live = versions_live(run->store->versions);
+    int folder = live != NULL ? folder_open(run->store->fd, live->name) : -1;
+    struct failure unused;
+
+    if (folder < 0)
+        return;
+    learn_facts(folder, &run->retraining->config->verdict, &run->live, &unused);
+    close(folder);
+}
+
+/* The privileged end of a training. */
+static void settle(struct run *run, enum retrain_result wanted, struct failure *failure)
+{
+    run->told = true;
+    if (wanted == RETRAIN_PUBLISHED)
+        store_publish(run->store, run->retraining->config->training.keep_versions, failure);
+}
+
+/* `parent` is NULL where there is no child process. */
+static bool read_and_learn(void *context, FILE *parent, struct failure *failure)
+{
+    struct run *run = context;
+    const struct retraining *retraining = run->retraining;
     struct readers *readers =
-        readers_new(run->learning.config, run->retraining->entry, run->as_owners, failure);
-    json_t *report = NULL;
+        readers_new(retraining->config, retraining->entry, run->as_owners, failure);
+    enum retrain_result result = RETRAIN_FAILED;
+    struct training_report report = {0};
+    struct failure answer = {0};
 
     if (readers != NULL && (!run->as_owners || account_become(&run->learner, failure))) {
         /* An orphan would keep the folder locked. A change of user clears this, so it is last. */
         if (parent != NULL)
             prctl(PR_SET_PDEATHSIG, SIGKILL);
-        report = learn(&run->learning, readers, failure);
+        if (learn(retraining, run->store, &run->live, readers, &report, failure))
+            result = RETRAIN_PUBLISHED;
     }
     readers_free(&readers);
-    return report;
+    if (parent != NULL)
+        child_ask(parent, &result, sizeof(result), &answer);
+    else
+        settle(run, result, &answer);
+    if (answer.status != EX_OK) {
+        *failure = answer;
+        result = RETRAIN_FAILED;
+    }
+    retraining->observer->finished(retraining->entry->model, result,
+                                   report.evaluation != NULL ? &report : NULL, failure);
+    report_clear(&report);
+    return result != RETRAIN_FAILED;
 }
 
-static json_t *make_version(struct run *run, struct store *store, struct failure *failure)
+static bool supervise_learner(struct run *run, struct failure *failure)
+{
+    struct failure answer = {0};
+    enum retrain_result wanted;
+    struct child child;
+
+    if (!child_start(&child, read_and_learn, run, ENDLESS_PATIENCE, failure))
+        return false;
+    if (child_receive_struct(&child, &wanted, sizeof(wanted))) {
+        settle(run, wanted, &answer);
+        child_answer(&child, &answer);
+    }
+    return child_finish(&child, failure);
+}
+
+static bool make_version(struct run *run, struct failure *failure)
 {
     if (!choose_users(run, failure) ||
-        !store_stage(store, run->as_owners ? run->learner.uid : geteuid(), failure))
-        return NULL;
+        !store_stage(run->store, run->as_owners ? run->learner.uid : geteuid(), failure))
+        return false;
+    inspect_live(run);
     if (!run->as_owners && run->retraining->occasion != OCCASION_ALL)
         return read_and_learn(run, NULL, failure);
-    return child_run(read_and_learn, run, failure);
+    return supervise_learner(run, failure);
 }
 
-/* The tally names files, which are not for the eyes of all who may read the model. */
-static bool publish(const struct config *config, struct store *store, json_t *report,
-                    struct failure *failure)
+/* Nobody watches a timer, so any failure of its run should show in the metrics. */
+static void mark_refusal(const struct run *run, const struct failure *failure)
 {
-    json_auto_t *stored = json_copy(report);
+    struct failure lesser;
 
-    json_object_del(stored, "read");
-    return store_publish(store, stored, config->training.keep_versions, failure) &&
-           json_object_update(report, stored) == 0;
-}
-
-/* What the live version tags at the configured precision; NULL if there is none of either. */
-static json_t *live_coverage(const struct retraining *retraining)
-{
-    const struct verdict_settings *verdict = &retraining->config->verdict;
-    struct failure unused;
-
-    if (verdict->precision == 0)
-        return NULL;
-
-    struct model *model =
-        model_open(retraining->entry->model, verdict->method, MODEL_COPIED, &unused);
-    json_t *coverage =
-        model != NULL ? coverage_at(model, verdict->method, verdict->precision) : NULL;
-
-    model_free(&model);
-    return coverage;
-}
-
-static bool passes_gate(const struct run *run, const json_t *report, struct failure *failure)
-{
-    if (run->learning.live_report == NULL)
-        return true;
-
-    json_auto_t *coverage = live_coverage(run->retraining);
-
-    return gate_check_quality(run->learning.live_report, report, failure) &&
-           gate_check_precision(coverage, report, failure);
-}
-
-static void announce(const struct retraining *retraining, json_t *report)
-{
-    json_t *coverage = live_coverage(retraining);
-
-    if (coverage != NULL)
-        json_object_set_new(report, "at_precision", coverage);
-    if (retraining->json)
-        return;
-    if (coverage != NULL)
-        coverage_print(coverage);
-    printf("\nPublished version %" JSON_INTEGER_FORMAT " (model %s) in ",
-           json_integer_value(json_object_get(report, "version")),
-           json_string_value(json_object_get(report, "id")));
-    command_print_text(retraining->entry->model);
-    putchar('\n');
-}
-
-/* Adds what it learns to `outcome`. */
-static bool train_and_publish(const struct retraining *retraining, struct store *store,
-                              json_t *outcome, struct failure *failure)
-{
-    const struct version *live = versions_live(store->versions);
-    const json_t *live_report = live != NULL && !retraining->force ? live->report : NULL;
-    struct run run = {
-        .retraining = retraining,
-        .learning = {retraining->config, store, live_report, !retraining->json},
-    };
-    json_auto_t *report = make_version(&run, store, failure);
-    bool published = report != NULL && passes_gate(&run, report, failure) &&
-                     publish(retraining->config, store, report, failure);
-
-    if (published) {
-        announce(retraining, report);
-    } else if (live != NULL &&
-               (failure->status == GATE_REFUSED || retraining->occasion != OCCASION_BY_HAND)) {
-        struct failure lesser;
-
-        /* Nobody watches a timer, so any failure of its run should show in the metrics. */
-        store_mark(store, MARK_REFUSED, failure->text, &lesser);
-    }
-    json_object_update(outcome, report);
-    return published;
-}
-
-static json_t *valid_string(const char *text)
-{
-    g_autofree char *valid = safe_text(text);
-
-    return json_string(valid);
+    if (versions_live(run->store->versions) != NULL &&
+        (failure->status == GATE_REFUSED || run->retraining->occasion != OCCASION_BY_HAND))
+        store_mark(run->store, MARK_REFUSED, failure->text, &lesser);
 }
 
 bool retrain(const struct retraining *retraining, struct failure *failure)
 {
     const char *path = retraining->entry->model;
-    struct store_options options = {.create = true, .wait = retraining->occasion != OCCASION_ALL};
-    struct store *store = account_model_group(retraining->config, &options.group, failure)
-                              ? store_open(path, &options, failure)
-                              : NULL;
-    bool pinned = store != NULL && !retraining->force && folder_has(store->fd, MARK_PINNED);
-    json_auto_t *outcome = json_pack("{so}", "model", valid_string(path));
-    bool published =
-        store != NULL && !pinned && train_and_publish(retraining, store, outcome, failure);
+    struct store_options options = {.create = true};
+    struct run run = {.retraining = retraining};
 
-    store_close(&store);
-    if (pinned)
-        command_warn("%s is pinned by a rollback, so nothing was trained; "
-                     "`mailvane rollback --unpin` ends that",
-                     path);
-    json_object_set_new(outcome, "published", json_boolean(published));
-    if (!published)
-        json_object_set_new(outcome, "reason", valid_string(pinned ? "pinned" : failure->text));
-    if (retraining->json)
-        command_print_json(json_incref(outcome));
-    return published || pinned;
+    if (retraining->occasion != OCCASION_ALL)
+        options.waiting = retraining->observer->waiting;
+    if (account_model_group(retraining->config, &options.group, failure))
+        run.store = store_open(path, &options, failure);
+
+    bool pinned = run.store != NULL && !retraining->force && folder_has(run.store->fd, MARK_PINNED);
+    bool ok = pinned || (run.store != NULL && make_version(&run, failure));
+
+    if (!ok && run.store != NULL)
+        mark_refusal(&run, failure);
+    store_close(&run.store);
+    if (!run.told)
+        retraining->observer->finished(path, pinned ? RETRAIN_PINNED : RETRAIN_FAILED, NULL,
+                                       failure);
+    return ok;
 }
 
 bool retrain_has_yet_to_start(const struct config *config, const struct model_entry *entry)

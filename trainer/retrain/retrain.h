@@ -2,7 +2,8 @@
 #ifndef TRAINER_RETRAIN_RETRAIN_H
 #define TRAINER_RETRAIN_RETRAIN_H
 
-#include "config/config.h"
+#include "trainer/retrain/report.h"
+#include "trainer/store/store.h"
 
 enum occasion {
     OCCASION_BY_HAND,    /* the archives are on the command line */
@@ -10,15 +11,33 @@ enum occasion {
     OCCASION_ALL,        /* it is one of all the configured models */
 };
 
+enum retrain_result {
+    RETRAIN_FAILED,
+    RETRAIN_PUBLISHED,
+    RETRAIN_PINNED, /* so nothing was trained */
+};
+
+/* Is told how a training goes. The calls may come in a child process. */
+struct retrain_observer {
+    void (*waiting)(const char *model);  /* for another trainer */
+    void (*progress)(const char *stage); /* "" when that work has ended */
+    void (*warning)(const char *text);
+    void (*read)(const struct training_report *report); /* it has a tally, and perhaps a summary */
+    void (*estimated)(const struct training_report *report);
+    /* Called once. The report is NULL unless a model was fitted. */
+    void (*finished)(const char *model, enum retrain_result result,
+                     const struct training_report *report, const struct failure *failure);
+};
+
 struct retraining {
     const struct config *config;
     const struct model_entry *entry;
     enum occasion occasion;
     bool force; /* past the gate and a pin */
-    bool json;
+    const struct retrain_observer *observer;
 };
 
-/* Prints the outcome on stdout. Leaving a pinned model alone is success. */
+/* Leaving a pinned model alone is success. */
 bool retrain(const struct retraining *retraining, struct failure *failure);
 
 /* A template finds every user, and most have sorted no mail into topics, and so have no model. */

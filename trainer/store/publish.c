@@ -10,7 +10,6 @@
 
 #include "model/score/model.h"
 #include "trainer/base/folder.h"
-#include "trainer/store/verify.h"
 
 static bool holds_only_models(const struct store *store)
 {
@@ -61,15 +60,8 @@ bool store_stage(struct store *store, uid_t writer, struct failure *failure)
     return admit_group(store) || store_cannot_write(store->path, failure);
 }
 
-static bool verify(const struct store *store, const char *version, struct failure *failure)
-{
-    g_autofree char *path = g_build_filename(store->path, version, NULL);
-
-    return verify_model(path, failure);
-}
-
-/* Takes the staged files from their writer, who may have left anything there. Notes their sizes. */
-static bool adopt_files(const struct store *store, json_t *files)
+/* Takes the staged files from their writer, who may have left anything there. */
+static bool adopt_files(const struct store *store)
 {
     if (fchown(store->staging, geteuid(), (gid_t)-1) != 0 || fchmod(store->staging, 0700) != 0)
         return false;
@@ -88,24 +80,9 @@ static bool adopt_files(const struct store *store, json_t *files)
         }
         if (!store_share(store, store->staging, name))
             return false;
-        json_object_set_new(files, name, json_integer(status.st_size));
     }
-    return names != NULL;
-}
-
-static bool seal_staging(const struct store *store, json_t *report)
-{
-    json_t *files = json_object();
-
-    json_object_set_new(report, "files", files);
-    if (!adopt_files(store, files))
-        return false;
-
-    g_autofree char *text = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
-
-    return store_write(store, store->staging, VERSION_REPORT, text) &&
-           store_share(store, store->staging, "") && fchmod(store->staging, 0750) == 0 &&
-           fsync(store->staging) == 0;
+    return names != NULL && store_share(store, store->staging, "") &&
+           fchmod(store->staging, 0750) == 0 && fsync(store->staging) == 0;
 }
 
 static bool move_link(struct store *store, const char *version, struct failure *failure)
@@ -134,21 +111,19 @@ static void remove_old_versions(const struct store *store, size_t keep)
     }
 }
 
-bool store_publish(struct store *store, json_t *report, size_t keep, struct failure *failure)
+unsigned store_next_number(const struct store *store)
 {
     size_t count = store->versions->len;
-    const struct version *live = versions_live(store->versions);
-    struct version version = version_numbered(
-        count == 0 ? 1 : g_array_index(store->versions, struct version, count - 1).number + 1);
 
-    json_object_set_new(report, "version", json_integer(version.number));
-    json_object_set_new(report, "replaced",
-                        live != NULL ? json_integer(live->number) : json_null());
-    if (!seal_staging(store, report))
-        return store_cannot_write(store->path, failure);
-    if (!verify(store, STORE_SHELTER "/" STORE_STAGING, failure))
-        return false;
-    if (renameat(store->shelter, STORE_STAGING, store->fd, version.name) != 0 ||
+    return count == 0 ? 1 : g_array_index(store->versions, struct version, count - 1).number + 1;
+}
+
+bool store_publish(struct store *store, size_t keep, struct failure *failure)
+{
+    struct version version = version_numbered(store_next_number(store));
+
+    if (!adopt_files(store) ||
+        renameat(store->shelter, STORE_STAGING, store->fd, version.name) != 0 ||
         fsync(store->fd) != 0)
         return store_cannot_write(store->path, failure);
     if (!move_link(store, version.name, failure))
@@ -159,7 +134,8 @@ bool store_publish(struct store *store, json_t *report, size_t keep, struct fail
 
 bool store_roll_back(struct store *store, const struct version *version, struct failure *failure)
 {
-    return verify(store, version->name, failure) &&
-           store_mark(store, MARK_PINNED, version->name, failure) &&
+    g_autofree char *path = g_build_filename(store->path, version->name, NULL);
+
+    return verify_model(path, failure) && store_mark(store, MARK_PINNED, version->name, failure) &&
            move_link(store, version->name, failure) && store_unmark(store, MARK_REFUSED, failure);
 }

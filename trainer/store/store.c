@@ -11,7 +11,6 @@
 #include "model/format/container.h"
 #include "trainer/base/folder.h"
 #include "trainer/base/links.h"
-#include "trainer/cli/command.h"
 
 #define MAKE_WAY "move it away, or choose another folder"
 
@@ -37,9 +36,9 @@ bool store_share(const struct store *store, int folder, const char *name)
     return fchownat(folder, name, owner, group, flags) == 0 || store->group == NO_GROUP;
 }
 
-bool store_write(const struct store *store, int folder, const char *name, const char *text)
+static bool write_temporary(const struct store *store, const char *text)
 {
-    int fd = folder_write(folder, name, text);
+    int fd = folder_write(store->fd, STORE_TEMPORARY, text);
 
     if (fd < 0)
         return false;
@@ -83,14 +82,15 @@ static bool open_folder(struct store *store, bool create, struct failure *failur
     return store->fd >= 0;
 }
 
-static bool lock_folder(struct store *store, bool wait, struct failure *failure)
+static bool lock_folder(struct store *store, const struct store_options *options,
+                        struct failure *failure)
 {
     if (flock(store->fd, LOCK_EX | LOCK_NB) == 0)
         return true;
     if (errno == EWOULDBLOCK) {
-        if (!wait)
+        if (options->waiting == NULL)
             return fail(failure, EX_TEMPFAIL, "another trainer is at work in %s", store->path);
-        command_warn("waiting for another trainer in %s", store->path);
+        options->waiting(store->path);
         if (flock(store->fd, LOCK_EX) == 0)
             return true;
     }
@@ -102,8 +102,7 @@ static bool open_locked(struct store *store, const struct store_options *options
 {
     struct stat status;
 
-    while (open_folder(store, options->create, failure) &&
-           lock_folder(store, options->wait, failure)) {
+    while (open_folder(store, options->create, failure) && lock_folder(store, options, failure)) {
         /* The trainer before us may have made the folder, failed, and removed it. */
         if (fstat(store->fd, &status) != 0 || status.st_nlink > 0)
             return true;
@@ -187,7 +186,7 @@ bool store_mark(struct store *store, const char *mark, const char *line, struct 
 {
     g_autofree char *text = g_strconcat(line, "\n", NULL);
 
-    if (!store_write(store, store->fd, STORE_TEMPORARY, text) ||
+    if (!write_temporary(store, text) ||
         renameat(store->fd, STORE_TEMPORARY, store->fd, mark) != 0 || fsync(store->fd) != 0)
         return store_cannot_write(store->path, failure);
     return true;

@@ -5,10 +5,7 @@
 #ifndef TRAINER_STORE_STORE_H
 #define TRAINER_STORE_STORE_H
 
-#include <sys/types.h>
-
-#include "model/base/failure.h"
-#include "trainer/store/marks.h"
+#include "config/account.h"
 #include "trainer/store/versions.h"
 
 /* A new version is written in STORE_SHELTER/STORE_STAGING, where no path leads another user. */
@@ -16,11 +13,10 @@
 #define STORE_STAGING "version"
 #define STORE_TEMPORARY ".mailvane-temporary"
 
-#define NO_GROUP ((gid_t)-1)
-
 struct store_options {
     bool create;
-    bool wait;   /* for another trainer; otherwise opening fails with EX_TEMPFAIL */
+    /* Called before waiting for another trainer. Without it, opening fails with EX_TEMPFAIL. */
+    void (*waiting)(const char *path);
     gid_t group; /* may read what is written; NO_GROUP for the folder's own */
 };
 
@@ -44,12 +40,13 @@ void store_close(struct store **store);
 /* Makes an empty, private folder for a new version, in which `writer` may create files. */
 bool store_stage(struct store *store, uid_t writer, struct failure *failure);
 
+unsigned store_next_number(const struct store *store);
+
 /*
- * Verifies the staged files, makes them the live version and clears the marks. The report gains
- * "version", "replaced" and "files", and is stored with them. Only `keep` versions stay: the one
- * that was live, and the newest.
+ * Makes the staged files the live version, unread, and clears the marks. Only `keep` versions stay:
+ * the one that was live, and the newest.
  */
-bool store_publish(struct store *store, json_t *report, size_t keep, struct failure *failure);
+bool store_publish(struct store *store, size_t keep, struct failure *failure);
 
 /* Verifies a kept version, and makes it the live one until it is unpinned. */
 bool store_roll_back(struct store *store, const struct version *version, struct failure *failure);
@@ -64,6 +61,5 @@ bool store_owns(int folder, const char *name);
 bool store_uses_name(const char *name);
 bool store_cannot_write(const char *path, struct failure *failure);
 bool store_share(const struct store *store, int folder, const char *name);
-bool store_write(const struct store *store, int folder, const char *name, const char *text);
 
 #endif

@@ -5,8 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "model/score/model.h"
+#include "model/score/model_data.h"
 #include "trainer/base/folder.h"
+#include "trainer/base/safe_text.h"
 
 struct version version_numbered(unsigned number)
 {
@@ -45,16 +46,9 @@ unsigned version_live_number(int model_folder)
     return parse_name(name, &version) ? version.number : 0;
 }
 
-json_t *version_read_report(int version_folder)
-{
-    g_autofree char *text = folder_read(version_folder, VERSION_REPORT);
-
-    return text == NULL ? NULL : json_loads(text, 0, NULL);
-}
-
 static void clear_version(void *version)
 {
-    json_decref(((struct version *)version)->report);
+    g_free(((struct version *)version)->report);
 }
 
 static int by_number(const void *left, const void *right)
@@ -80,7 +74,7 @@ GArray *versions_list(int model_folder)
         int folder = folder_open(model_folder, version.name);
 
         if (folder >= 0) {
-            version.report = version_read_report(folder);
+            version.report = folder_read(folder, VERSION_REPORT);
             close(folder);
         }
         version.live = version.number == live;
@@ -101,21 +95,65 @@ const struct version *versions_live(const GArray *versions)
 
 void version_remove(int model_folder, const struct version *version)
 {
-    json_t *files = json_object_get(version->report, "files");
     int folder = folder_open(model_folder, version->name);
-    const char *name;
-    json_t *size;
 
     if (folder < 0)
         return;
-    json_object_foreach(files, name, size)
-    {
-        if (strchr(name, '/') == NULL)
-            unlinkat(folder, name, 0);
-    }
-    /* Last, so that the next run can finish what a killed one began. */
-    if (files != NULL)
-        unlinkat(folder, VERSION_REPORT, 0);
+    for (enum file_kind kind = 0; kind < FILE_KINDS; kind++)
+        unlinkat(folder, file_name(kind), 0);
+    unlinkat(folder, VERSION_REPORT, 0);
     close(folder);
     unlinkat(model_folder, version->name, AT_REMOVEDIR);
+}
+
+static bool verify_file(const struct model *model, enum file_kind kind, struct failure *failure)
+{
+    struct model_file file;
+
+    if (!model_open_file(model, kind, &file, failure))
+        return false;
+    file_close(&file);
+    return true;
+}
+
+/* That file is its owner's alone, so the group cannot read it, and a copy may lack it. */
+static bool has_exemplars(const struct model *model)
+{
+    g_autofree char *path =
+        g_build_filename(model_version_path(model), file_name(FILE_EXEMPLARS), NULL);
+
+    return access(path, R_OK) == 0;
+}
+
+/* Copied, because the folder's owner could end this process by truncating a mapped file. */
+bool verify_model(const char *path, struct failure *failure)
+{
+    struct model *model = model_open(path, METHOD_COMBINED, MODEL_COPIED, failure);
+
+    if (model == NULL)
+        return false;
+
+    struct model *bayes = model_open(model_version_path(model), METHOD_NB, MODEL_COPIED, failure);
+    bool whole = bayes != NULL && verify_file(model, FILE_SPELLINGS, failure) &&
+                 verify_file(model, FILE_VECTORS, failure) &&
+                 (!has_exemplars(model) || verify_file(model, FILE_EXEMPLARS, failure));
+
+    model_free(&bayes);
+    model_free(&model);
+    return whole;
+}
+
+struct marks marks_read(const char *model_folder)
+{
+    int folder = open(model_folder, O_PATH | O_CLOEXEC);
+
+    if (folder < 0)
+        return (struct marks){0};
+
+    g_autofree char *reason = folder_read(folder, MARK_REFUSED);
+    struct marks marks = {folder_has(folder, MARK_PINNED),
+                          reason != NULL ? safe_text(g_strchomp(reason)) : NULL};
+
+    close(folder);
+    return marks;
 }

@@ -17,26 +17,23 @@ bool access_can_try(const struct account *account)
     return geteuid() == 0 || geteuid() == account->uid;
 }
 
-static json_t *make_attempt(void *context, FILE *parent G_GNUC_UNUSED, struct failure *failure)
+static bool make_attempt(void *context, FILE *parent G_GNUC_UNUSED, struct failure *failure)
 {
     const struct access_attempt *attempt = context;
 
-    if (!account_become(attempt->account, failure) || !attempt->trial(attempt->path, failure))
-        return NULL;
-    return json_object();
+    return account_become(attempt->account, failure) && attempt->trial(attempt->path, failure);
 }
 
 bool access_try(const struct account *account, access_trial *trial, const char *path,
                 struct failure *failure)
 {
     struct access_attempt attempt = {account, trial, path};
+    struct child child;
 
     if (geteuid() == account->uid)
         return trial(path, failure);
-
-    json_auto_t *result = child_run(make_attempt, &attempt, failure);
-
-    return result != NULL;
+    return child_start(&child, make_attempt, &attempt, ENDLESS_PATIENCE, failure) &&
+           child_finish(&child, failure);
 }
 
 /* The failure's text is the first folder that is shut. */

@@ -2,9 +2,9 @@
 #ifndef TRAINER_CLI_CHECK_CHECK_H
 #define TRAINER_CLI_CHECK_CHECK_H
 
+#include "config/account.h"
 #include "config/config.h"
 #include "config/network.h"
-#include "trainer/retrain/account.h"
 
 /* findings.c: a line per finding, and under it how to mend what is wrong. */
 

@@ -5,10 +5,8 @@
 #include "config/path.h"
 #include "model/score/model.h"
 #include "trainer/cli/check/check.h"
+#include "trainer/retrain/readers.h"
 #include "trainer/retrain/retrain.h"
-#include "trainer/store/marks.h"
-#include "trainer/store/verify.h"
-#include "trainer/store/versions.h"
 
 struct inspection {
     const struct config *config;

@@ -1,13 +1,9 @@
-#include "trainer/retrain/account.h"
+#include "config/account.h"
 
 #include <errno.h>
 #include <grp.h>
 #include <pwd.h>
 #include <unistd.h>
-
-#include "config/path.h"
-#include "trainer/base/links.h"
-#include "trainer/store/store.h"
 
 enum {
     NOBODY_ID = 65534
@@ -38,7 +34,7 @@ struct account account_nobody(void)
     return nobody;
 }
 
-static struct account account_of_file(const struct stat *status)
+struct account account_of_file(const struct stat *status)
 {
     const struct passwd *entry = getpwuid(status->st_uid);
 
@@ -46,31 +42,6 @@ static struct account account_of_file(const struct stat *status)
         return account_from(entry);
     /* Virtual mailboxes often belong to numbers alone. */
     return (struct account){status->st_uid, status->st_gid != 0 ? status->st_gid : NOBODY_ID, ""};
-}
-
-bool account_of_archive(const char *archive, const char *user, struct account *account_r,
-                        struct failure *failure)
-{
-    struct path_end end;
-
-    if (user != NULL)
-        return account_find(user, account_r) ||
-               fail(failure, EX_NOUSER, "there is no user \"%s\" to read %s", user, archive);
-    if (!path_walk(path_of_archive(archive), &end, failure))
-        return false;
-    *account_r = account_of_file(&end.status);
-    path_end_clear(&end);
-    return true;
-}
-
-bool account_of_reader(const char *archive, const char *user, struct account *account_r,
-                       struct failure *failure)
-{
-    if (!account_of_archive(archive, user, account_r, failure))
-        return false;
-    if (account_r->uid == 0)
-        *account_r = account_nobody();
-    return true;
 }
 
 char *account_label(const struct account *account)

@@ -1,14 +1,16 @@
-/* The users that root becomes for the work that it should not do itself. */
-#ifndef TRAINER_RETRAIN_ACCOUNT_H
-#define TRAINER_RETRAIN_ACCOUNT_H
+/* The users and groups that the configuration names, and giving up root for one of them. */
+#ifndef CONFIG_ACCOUNT_H
+#define CONFIG_ACCOUNT_H
 
 #include <limits.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "config/config.h"
 
 /* Whom the package's unit runs the milter as. */
 #define PACKAGED_USER "mailvane"
+
+#define NO_GROUP ((gid_t)-1)
 
 struct account {
     uid_t uid;
@@ -19,14 +21,7 @@ struct account {
 /* False, with the account unchanged, if there is no such user. */
 bool account_find(const char *name, struct account *account_r);
 struct account account_nobody(void);
-
-/* Whose a configured archive is, /PATH or NAME=/PATH: `user`'s, or else its owner's. */
-bool account_of_archive(const char *archive, const char *user, struct account *account_r,
-                        struct failure *failure);
-
-/* Who reads it for root: the same user, but nobody in place of root. */
-bool account_of_reader(const char *archive, const char *user, struct account *account_r,
-                       struct failure *failure);
+struct account account_of_file(const struct stat *status);
 
 /* The user's name or else number, for the caller to g_free(). */
 char *account_label(const struct account *account);

@@ -9,13 +9,13 @@
 
 #include <cmocka.h>
 
-static json_t *send_and_stop(void *context G_GNUC_UNUSED, FILE *parent,
-                             struct failure *failure G_GNUC_UNUSED)
+static bool send_and_stop(void *context G_GNUC_UNUSED, FILE *parent,
+                          struct failure *failure G_GNUC_UNUSED)
 {
-    child_send(parent, g_variant_new_int32(7));
+    child_send(parent, &(int){7}, sizeof(int));
     fflush(parent);
     raise(SIGSTOP);
-    return json_object();
+    return true;
 }
 
 static void start_until_stopped(struct child *child_r)
@@ -36,14 +36,13 @@ static void a_stopped_child_is_given_up(void **state G_GNUC_UNUSED)
 {
     struct child child;
     struct failure failure;
+    int item = 0;
 
     start_until_stopped(&child);
-
-    g_autoptr(GVariant) item = child_receive(&child, G_VARIANT_TYPE_INT32);
-
-    assert_int_equal(g_variant_get_int32(item), 7);
-    assert_null(child_receive(&child, G_VARIANT_TYPE_INT32));
-    assert_null(child_finish(&child, &failure));
+    assert_true(child_receive_struct(&child, &item, sizeof(item)));
+    assert_int_equal(item, 7);
+    assert_null(child_receive(&child));
+    assert_false(child_finish(&child, &failure));
     assert_int_equal(failure.status, EX_TEMPFAIL);
     end_stopped(&child);
 }
@@ -57,18 +56,20 @@ static void a_stopped_child_can_be_abandoned(void **state G_GNUC_UNUSED)
     end_stopped(&child);
 }
 
-static json_t *die(void *context G_GNUC_UNUSED, FILE *parent G_GNUC_UNUSED,
-                   struct failure *failure G_GNUC_UNUSED)
+static bool die(void *context G_GNUC_UNUSED, FILE *parent G_GNUC_UNUSED,
+                struct failure *failure G_GNUC_UNUSED)
 {
     raise(SIGKILL);
-    return json_object();
+    return true;
 }
 
 static void a_killed_child_is_a_failure(void **state G_GNUC_UNUSED)
 {
     struct failure failure;
+    struct child child;
 
-    assert_null(child_run(die, NULL, &failure));
+    assert_true(child_start(&child, die, NULL, ENDLESS_PATIENCE, &failure));
+    assert_false(child_finish(&child, &failure));
     assert_string_equal(failure.text, "a training process ended early: Killed");
 }
 
