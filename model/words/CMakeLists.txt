@@ -5,4 +5,4 @@ add_library(model_words STATIC
     scripts.c
     words.c
 )
-target_link_libraries(model_words PUBLIC model_text)
+target_link_libraries(model_words PUBLIC model_text PkgConfig::XXHASH)

@@ -15,4 +15,4 @@ add_library(trainer_archive STATIC
     unpack.c
     walk.c
 )
-target_link_libraries(trainer_archive PUBLIC trainer_store PkgConfig::ARCHIVE PkgConfig::GMIME)
+target_link_libraries(trainer_archive PUBLIC trainer_store PkgConfig::ARCHIVE)

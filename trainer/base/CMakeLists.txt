@@ -4,4 +4,4 @@ add_library(trainer_base STATIC
     parallel.c
     safe_text.c
 )
-target_link_libraries(trainer_base PUBLIC config)
+target_link_libraries(trainer_base PUBLIC model_base PkgConfig::GLIB Threads::Threads)

@@ -21,7 +21,7 @@ static _Noreturn void run_job(child_job *job, void *context, FILE *parent)
 
     if (job(context, parent, &failure))
         failure.status = EX_OK;
-    fflush(stdout);
+    fflush(NULL);
     child_send(parent, "", 0);
     fwrite(&failure, sizeof(failure), 1, parent);
     /* Only its exit closes the pipe, so a parent that has read to the end can wait for it. */
@@ -58,7 +58,7 @@ bool child_start(struct child *child_r, child_job *job, void *context, unsigned 
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(failure, EX_OSERR, "cannot make a pipe: %s", g_strerror(errno));
-    fflush(stdout);
+    fflush(NULL);
 
     pid_t pid = fork();
 

@@ -3,4 +3,4 @@ add_library(trainer_store STATIC
     store.c
     versions.c
 )
-target_link_libraries(trainer_store PUBLIC trainer_base)
+target_link_libraries(trainer_store PUBLIC trainer_base config)
