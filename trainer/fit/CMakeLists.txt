@@ -9,6 +9,7 @@ add_library(trainer_fit STATIC
     hyperparams.c
     imcm.c
     model_builder.c
+    nearest.c
     objective.c
     predictions.c
     sparse.c

@@ -87,6 +87,22 @@ void dense_normalise_rows(struct dense *matrix)
     }
 }
 
+void dense_centre_columns(struct dense *matrix)
+{
+    g_autofree double *sums = g_new0(double, matrix->columns);
+
+    for (size_t i = 0; i < matrix->rows; i++) {
+        for (size_t j = 0; j < matrix->columns; j++)
+            sums[j] += dense_row(matrix, i)[j];
+    }
+    for (size_t j = 0; j < matrix->columns; j++)
+        sums[j] /= (double)matrix->rows;
+    for (size_t i = 0; i < matrix->rows; i++) {
+        for (size_t j = 0; j < matrix->columns; j++)
+            dense_row(matrix, i)[j] -= (float)sums[j];
+    }
+}
+
 void dense_dot_rows(const struct dense *left, size_t begin, size_t end, const struct dense *right,
                     float *product_r)
 {

@@ -43,6 +43,9 @@ static inline float *dense_row(const struct dense *matrix, size_t row)
 /* Scales each row that is not zero to unit length. */
 void dense_normalise_rows(struct dense *matrix);
 
+/* Takes the mean row from every row. */
+void dense_centre_columns(struct dense *matrix);
+
 /* Rows [begin, end) of `left`, times the transpose of `right`, on the calling thread. */
 void dense_dot_rows(const struct dense *left, size_t begin, size_t end, const struct dense *right,
                     float *product_r);

@@ -6,19 +6,14 @@
  */
 #include "trainer/fit/imcm.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "model/base/ranking.h"
-#include "trainer/base/parallel.h"
-#include "trainer/fit/algebra.h"
+#include "trainer/fit/nearest.h"
 #include "trainer/fit/svd.h"
 #include "trainer/fit/term_table_builder.h"
 
 enum {
     SVD_DOCUMENT_LIMIT = 30 * 1000,
-    WORDS_PER_BLOCK = 192,
-    SCAN_WIDTH = 32,
     NO_LABEL = UINT16_MAX,
 };
 
@@ -26,17 +21,7 @@ struct search {
     struct imcm_index *index;
     struct dense documents; /* F Û, without the documents that have no topic term */
     uint16_t *labels;
-    struct dense *blocks; /* by worker */
 };
-
-static bool is_zero(const float *vector, size_t size)
-{
-    for (size_t i = 0; i < size; i++) {
-        if (vector[i] != 0)
-            return false;
-    }
-    return true;
-}
 
 static void place_documents(struct search *search, const struct dataset *dataset,
                             const struct vocabulary *vocabulary,
@@ -70,53 +55,6 @@ static void place_documents(struct search *search, const struct dataset *dataset
     sparse_release(&topics);
 }
 
-/* Few scores beat the worst of the best so far, so most stretches fail one vector test. */
-VECTORISED static size_t best_documents(const float *scores, size_t count, size_t wanted,
-                                        uint64_t *ranks)
-{
-    float bar = -INFINITY;
-    size_t found = 0;
-
-    for (size_t begin = 0; begin < count; begin += SCAN_WIDTH) {
-        size_t end = MIN(begin + SCAN_WIDTH, count);
-        int above = end - begin < SCAN_WIDTH;
-
-        for (size_t i = 0; i < SCAN_WIDTH && end - begin == SCAN_WIDTH; i++)
-            above |= scores[begin + i] > bar;
-        if (above == 0)
-            continue;
-        for (size_t i = begin; i < end; i++) {
-            ranks[found] = rank_make(scores[i], (uint32_t)i);
-            found += scores[i] > bar;
-        }
-        if (found > 2 * wanted) {
-            found = ranks_select(ranks, found, wanted);
-            bar = rank_score(ranks[found - 1]);
-        }
-    }
-    return ranks_best(ranks, found, wanted);
-}
-
-static void index_words(void *context, size_t begin, size_t end, size_t worker)
-{
-    struct search *search = context;
-    struct imcm_index *index = search->index;
-    struct dense *block = &search->blocks[worker];
-    g_autofree uint64_t *ranks = g_new(uint64_t, 2 * index->depth + SCAN_WIDTH + 1);
-
-    if (block->cells == NULL)
-        *block = dense_new(WORDS_PER_BLOCK, search->documents.rows);
-    dense_dot_rows(&index->vectors, begin, end, &search->documents, block->cells);
-    for (size_t word = begin; word < end; word++) {
-        if (is_zero(dense_row(&index->vectors, word), index->vectors.columns))
-            continue;
-        size_t found =
-            best_documents(dense_row(block, word - begin), block->columns, index->depth, ranks);
-        for (size_t i = 0; i < found; i++)
-            index->labels[word * index->depth + i] = search->labels[rank_item(ranks[i])];
-    }
-}
-
 static struct dense find_word_vectors(const struct dataset *dataset,
                                       const struct vocabulary *vocabulary,
                                       const struct imcm_settings *settings)
@@ -142,9 +80,7 @@ void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
                       const struct vocabulary *vocabulary, const struct imcm_settings *settings,
                       size_t depth)
 {
-    size_t workers = parallel_workers();
-    g_autofree struct dense *blocks = g_new0(struct dense, workers);
-    struct search search = {.index = index_r, .blocks = blocks};
+    struct search search = {.index = index_r};
     struct dataset candidates = dataset_sample(dataset, settings->document_limit);
 
     *index_r = (struct imcm_index){
@@ -152,16 +88,14 @@ void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
         .vectors = find_word_vectors(dataset, vocabulary, settings),
         .depth = depth,
     };
-    size_t label_count = index_r->vectors.rows * index_r->depth;
+    place_documents(&search, &candidates, vocabulary, settings);
+
+    size_t label_count = index_r->vectors.rows * depth;
+    g_autofree uint32_t *nearest = nearest_rows(&index_r->vectors, &search.documents, depth);
+
     index_r->labels = g_new(uint16_t, label_count);
     for (size_t i = 0; i < label_count; i++)
-        index_r->labels[i] = NO_LABEL;
-
-    place_documents(&search, &candidates, vocabulary, settings);
-    if (search.documents.rows > 0)
-        parallel_for(index_r->vectors.rows, WORDS_PER_BLOCK, index_words, &search);
-    for (size_t i = 0; i < workers; i++)
-        dense_release(&blocks[i]);
+        index_r->labels[i] = nearest[i] == NO_ROW ? NO_LABEL : search.labels[nearest[i]];
     dense_release(&search.documents);
     g_free(search.labels);
     dataset_release(&candidates);

@@ -9,22 +9,6 @@ enum {
     OVERSAMPLING = 16
 };
 
-static void centre_columns(struct dense *matrix)
-{
-    g_autofree double *sums = g_new0(double, matrix->columns);
-
-    for (size_t i = 0; i < matrix->rows; i++) {
-        for (size_t j = 0; j < matrix->columns; j++)
-            sums[j] += dense_row(matrix, i)[j];
-    }
-    for (size_t j = 0; j < matrix->columns; j++)
-        sums[j] /= (double)matrix->rows;
-    for (size_t i = 0; i < matrix->rows; i++) {
-        for (size_t j = 0; j < matrix->columns; j++)
-            dense_row(matrix, i)[j] -= (float)sums[j];
-    }
-}
-
 /* Random mixtures of the documents, which lie nearer the answer than random terms would. */
 static struct dense random_start(const struct sparse *terms, size_t width)
 {
@@ -33,7 +17,7 @@ static struct dense random_start(const struct sparse *terms, size_t width)
 
     for (size_t i = 0; i < mixtures.rows * width; i++)
         mixtures.cells[i] = (float)(int32_t)g_rand_int(random) / (float)INT32_MAX;
-    centre_columns(&mixtures);
+    dense_centre_columns(&mixtures);
     struct dense start = sparse_multiply(terms, &mixtures);
     dense_release(&mixtures);
     return start;
@@ -50,9 +34,9 @@ struct dense svd_term_vectors(const struct sparse *documents, size_t rank, unsig
         struct dense by_document = sparse_multiply(documents, &by_term);
 
         dense_release(&by_term);
-        centre_columns(&by_document);
+        dense_centre_columns(&by_document);
         dense_singular_vectors(&by_document, width);
-        centre_columns(&by_document);
+        dense_centre_columns(&by_document);
         by_term = sparse_multiply(&terms, &by_document);
         dense_release(&by_document);
     }
