@@ -11,6 +11,7 @@ add_library(config STATIC
     network.c
     path.c
     reader.c
+    spaces.c
     template.c
     training_settings.c
 )

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "config/spaces.h"
+
 #define QUOTE_ADVICE "put the value in quotes"
 
 struct source {
@@ -43,12 +45,9 @@ static const char *syntax_advice(const struct source *source, const yaml_parser_
                                  size_t line)
 {
     const char *problem = parser->problem;
-    int next = parser->buffer.pointer < parser->buffer.last ? *parser->buffer.pointer : '\0';
 
-    if (parser->error == YAML_SCANNER_ERROR && next == '\t')
-        return "YAML does not allow a tab here: use spaces";
-    if (line_holds(source, line, "\u00a0") || line_holds(source, line, "\u3000"))
-        return "the line holds a no-break or wide space: use plain spaces";
+    if (line_holds(source, line, "\t"))
+        return "the line holds a tab: use spaces";
     if (line_holds(source, line, "\uff1a"))
         return "the line holds a wide colon: use a plain one, and a space";
     if (strstr(problem, "cannot start") != NULL || strstr(problem, "alphabetic") != NULL ||
@@ -107,8 +106,16 @@ static const char *judge_token(yaml_token_type_t type, struct tallies *tallies)
     }
 }
 
+static bool check_spaces(const struct source *source, struct failure *failure)
+{
+    size_t line = spaces_find_misleading(source->bytes, source->length);
+
+    return line == 0 ||
+           fail(failure, EX_CONFIG, "%s:%zu: the line " SPACES_ADVICE, source->path, line);
+}
+
 /* libyaml's loader takes quadratic time over depth, anchors and tags, so count them first. */
-static bool check_limits(const struct source *source, yaml_parser_t *parser,
+static bool check_tokens(const struct source *source, yaml_parser_t *parser,
                          struct failure *failure)
 {
     struct tallies tallies = {0};
@@ -123,9 +130,9 @@ static bool check_limits(const struct source *source, yaml_parser_t *parser,
         if (problem != NULL)
             return fail_at(source, mark, problem, failure);
         if (type == YAML_STREAM_END_TOKEN)
-            return true;
+            return check_spaces(source, failure);
     }
-    return fail_syntax(source, parser, failure);
+    return check_spaces(source, failure) && fail_syntax(source, parser, failure);
 }
 
 /* Settings after a second "---" must not be dropped in silence. */
@@ -177,7 +184,7 @@ bool document_parse(const char *path, const char *bytes, size_t length, yaml_doc
 
     if (length > DOCUMENT_SIZE_LIMIT)
         return fail(failure, EX_CONFIG, "%s: a configuration file may hold at most 1 MiB", path);
-    bool ok = start(&source, &scanner, failure) && check_limits(&source, &scanner, failure) &&
+    bool ok = start(&source, &scanner, failure) && check_tokens(&source, &scanner, failure) &&
               start(&source, &loader, failure) && load(&source, &loader, document_r, failure);
 
     yaml_parser_delete(&scanner);

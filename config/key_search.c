@@ -83,8 +83,6 @@ char *key_advice(const struct config_key *top, const struct config_key *keys, co
 
     if (place != NULL)
         return place;
-    if (strstr(name, "\u00a0") != NULL || strstr(name, "\u3000") != NULL)
-        return g_strdup("it holds a no-break or wide space: use plain spaces");
     if (meant != NULL)
         return g_strdup_printf("did you mean \"%s\"?", meant->name);
     GString *list = g_string_new("expected one of ");

@@ -6,6 +6,7 @@
 #include "config/document.h"
 #include "config/key_search.h"
 #include "config/path.h"
+#include "config/spaces.h"
 
 /* Bytes that values may take, so that aliases cannot blow a small file up. */
 enum {
@@ -31,9 +32,12 @@ refuse(struct config_reader *reader, const yaml_node_t *node, const char *format
     va_start(args, format);
     g_autofree char *problem = g_strdup_vprintf(format, args);
     va_end(args);
-    return fail(reader->failure, EX_CONFIG, "%s:%zu: %s%s%s", reader->path,
+    bool plain = node->type != YAML_SCALAR_NODE ||
+                 spaces_are_plain((const char *)node->data.scalar.value, node->data.scalar.length);
+
+    return fail(reader->failure, EX_CONFIG, "%s:%zu: %s%s%s%s", reader->path,
                 node->start_mark.line + 1, reader->place->str, reader->place->len > 0 ? ": " : "",
-                problem);
+                problem, plain ? "" : " (it " SPACES_ADVICE ")");
 }
 
 /* Adds the file, line and key to what a hook said. */
@@ -108,7 +112,8 @@ static const char *text_problem(const yaml_node_t *node, const char *text)
         return "the value is in curly quotes; use straight ones";
     for (; *text != '\0'; text++) {
         if (g_ascii_iscntrl(*text))
-            return "the value holds a control character";
+            return *text == '\t' ? "the value holds a tab: use spaces"
+                                 : "the value holds a control character";
     }
     return NULL;
 }

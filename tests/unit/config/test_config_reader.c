@@ -171,6 +171,35 @@ static void bad_syntax_is_explained(void **state G_GNUC_UNUSED)
     assert_refused("\n# caf\xe9\n", 2, "UTF-8");
 }
 
+/* Each "_" is a place where YAML needs a real space. */
+static void an_odd_space_is_named_wherever_it_matters(void **state G_GNUC_UNUSED)
+{
+    static const char form[] = "model:_/m_# live\nprecision:_98_%\narchives:\n__-_/a\n__# b\n"
+                               "categories:\n__exclude:_[Old,_'Junk']\n__rename:\n____a:_b\n"
+                               "____c:_d\nheaders:_{votes:_2,_prefix:_X-A}\n";
+    static const char *const spaces[] = {"\u00a0", "\u202f", "\u3000"};
+    int line = 1;
+
+    for (size_t at = 0; form[at] != '\0'; line += form[at++] == '\n') {
+        for (size_t i = 0; form[at] == '_' && i < G_N_ELEMENTS(spaces); i++) {
+            g_autofree char *text =
+                g_strdup_printf("%.*s%s%s", (int)at, form, spaces[i], form + at + 1);
+
+            assert_refused(g_strdelimit(text, "_", ' '), line, "no-break");
+        }
+    }
+    assert_refused("precision: 98\t%\n", 1, "tab");
+    assert_refused("milter:\n  user: a\n  \tlog: syslog\n", 3, "tab");
+}
+
+static void an_odd_space_may_be_in_a_name_or_a_comment(void **state G_GNUC_UNUSED)
+{
+    struct config *config = parse("#\u00a0a: b\nmodel: /a\u3000b # c\u00a0\n");
+
+    assert_string_equal(config->model, "/a\u3000b");
+    config_free(&config);
+}
+
 static void verdicts_may_not_be_learnt_from(void **state G_GNUC_UNUSED)
 {
     assert_refused("text: {headers: [From, X-Mailvane-Category]}", 1, "verdict");
@@ -227,6 +256,8 @@ int main(void)
         cmocka_unit_test(bad_values_are_explained),
         cmocka_unit_test(slips_are_not_misread),
         cmocka_unit_test(bad_syntax_is_explained),
+        cmocka_unit_test(an_odd_space_is_named_wherever_it_matters),
+        cmocka_unit_test(an_odd_space_may_be_in_a_name_or_a_comment),
         cmocka_unit_test(verdicts_may_not_be_learnt_from),
         cmocka_unit_test(limits_hold),
         cmocka_unit_test(unreadable_files_are_named),
