@@ -17,6 +17,7 @@ add_library(trainer_cli STATIC
     command_line.c
     evaluation_output.c
     explanation.c
+    output_file.c
     page/charts.c
     page/heat_map.c
     page/markup.c

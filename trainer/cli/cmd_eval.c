@@ -1,5 +1,6 @@
 #include "trainer/cli/command.h"
 #include "trainer/cli/evaluation_output.h"
+#include "trainer/cli/page/markup.h"
 #include "trainer/cli/page/page.h"
 #include "trainer/cli/tally_output.h"
 
@@ -72,7 +73,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
     const char *against = command_option(invocation, "against");
     struct model *model = command_open_model(invocation, failure);
     struct model *other = NULL;
-    bool ok = model != NULL;
+    bool ok = model != NULL && page_check_path(command_option(invocation, "html"), failure);
 
     if (ok && against != NULL) {
         other = model_open(against, invocation->config->verdict.method, MODEL_MAPPED, failure);

@@ -1,9 +1,6 @@
 #include "trainer/cli/page/markup.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
+#include "trainer/cli/output_file.h"
 
 enum {
     LONG_LIST = 30 /* rows beyond which a list scrolls by itself */
@@ -71,18 +68,21 @@ void page_printf(GString *page, const char *format, ...)
     g_string_append(page, escaped);
 }
 
-GString *page_new(const char *title)
-{
-    GString *page = g_string_new(NULL);
+static const struct output_format page_format = {
+    .signature = "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
+                 "<meta name='viewport' content='width=device-width,initial-scale=1'>\n"
+                 "<meta http-equiv='Content-Security-Policy' "
+                 "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>Mailvane ",
+    .suffix = ".html",
+};
 
-    g_string_append_printf(page,
-                           "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
-                           "<meta name='viewport' content='width=device-width,initial-scale=1'>\n"
-                           "<meta http-equiv='Content-Security-Policy' "
-                           "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-                           "<style>\n%s</style>\n",
-                           style);
-    page_printf(page, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n", title, title);
+GString *page_new(const char *subject)
+{
+    GString *page = g_string_new(page_format.signature);
+
+    page_printf(page, "%s</title>\n", subject);
+    g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n", style);
+    page_printf(page, "<h1>Mailvane %s</h1>\n", subject);
     return page;
 }
 
@@ -112,16 +112,13 @@ void page_bar(GString *page, double share, bool defined)
         page_printf(page, "<td class='number'>&#8211;</td>");
 }
 
+bool page_check_path(const char *path, struct failure *failure)
+{
+    return path == NULL || output_file_check(path, &page_format, failure);
+}
+
 bool page_save(const char *path, GString *page, struct failure *failure)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
-    bool written;
-
-    if (file == NULL)
-        return fail(failure, EX_CANTCREAT, "cannot create %s: %s", path, strerror(errno));
     page_printf(page, "</main>\n</body>\n</html>\n");
-    written = fwrite(page->str, 1, page->len, file) == page->len;
-    return (fclose(file) == 0 && written) ||
-           fail(failure, EX_IOERR, "cannot write %s: %s", path, strerror(errno));
+    return output_file_write(path, &page_format, page, failure);
 }

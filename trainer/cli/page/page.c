@@ -143,7 +143,7 @@ static void write_suspects(GString *page, const struct evaluator *evaluator)
 bool evaluation_page_write(const char *path, const struct evaluator *evaluator,
                            const struct comparison *comparison, struct failure *failure)
 {
-    g_autoptr(GString) page = page_new("Mailvane evaluation");
+    g_autoptr(GString) page = page_new("evaluation");
 
     page_printf(
         page,
