@@ -125,6 +125,15 @@ def test_on_any_failure_the_message_goes_out_whole(sample_model, tmp_path, argum
     assert reason.encode() in result.stderr and b"untagged" in result.stderr
 
 
+@pytest.mark.parametrize("fault", [["-m", "absent"], ["-c", "absent"], ["--nonsense"], ["-m", ""]])
+def test_strict_leaves_the_original_to_the_caller(tag, fault):
+    assert tag(FORGERY + MESSAGE, *fault, "--strict", status=EX_TEMPFAIL) == b""
+
+
+def test_strict_tags_as_usual(tag):
+    assert tag(MESSAGE, "--strict") == tag(MESSAGE)
+
+
 def test_a_model_truncated_while_in_use_loses_nothing(sample_model, tmp_path):
     model = shutil.copytree(sample_model / "current", tmp_path / "model")
     command = [program("mailvane"), "filter", "-m", model]

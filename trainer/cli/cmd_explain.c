@@ -123,7 +123,7 @@ static bool explain(void *context, const struct mail *mail, struct failure *fail
 
 static bool run(const struct invocation *invocation, struct failure *failure)
 {
-    struct model *model = command_open_model(invocation, failure);
+    struct model *model = command_open_recipients_model(invocation, failure);
     struct explaining explaining = {invocation, NULL, false};
     bool ok =
         model != NULL && (explaining.explainer = explainer_open(model, failure)) != NULL &&
@@ -143,7 +143,8 @@ const struct command cmd_explain = {
         "votes, and the training messages from which SR builds the message. The\n"
         "default is standard input.\n",
     .shared = OPTION_MODEL | OPTION_JSON | OPTION_VERDICT,
-    .options = {{"all", NULL, "list every word, vote and training message"}},
+    .options = {{"recipient", "ADDRESS", "use the model configured for this address"},
+                {"all", NULL, "list every word, vote and training message"}},
     .max_operands = 1,
     .installed = INSTALLED_WITHOUT_MODEL,
     .run = run,

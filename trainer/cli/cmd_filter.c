@@ -21,22 +21,6 @@ struct judge {
     struct verdict verdict;
 };
 
-static struct model *open_model(const struct invocation *invocation, struct failure *failure)
-{
-    const char *recipient = command_option(invocation, "recipient");
-    char buffer[PATH_MAX];
-
-    if (recipient == NULL || invocation->model_given)
-        return command_open_model(invocation, failure);
-    const char *path = config_model_for(invocation->config, recipient, buffer);
-
-    if (path == NULL) {
-        fail(failure, EX_NOINPUT, "no model is configured for %s", recipient);
-        return NULL;
-    }
-    return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
-}
-
 static bool read_message(struct message *message, struct failure *failure)
 {
     const char *bytes;
@@ -56,7 +40,7 @@ static bool read_message(struct message *message, struct failure *failure)
 static bool classify(const struct invocation *invocation, struct judge *judge,
                      struct failure *failure)
 {
-    judge->model = open_model(invocation, failure);
+    judge->model = command_open_recipients_model(invocation, failure);
     if (judge->model == NULL)
         return false;
     judge->message = message_new(model_text_settings(judge->model));
@@ -100,14 +84,22 @@ static void begin(void)
  * status, and procmail and Sieve go back to the original with its forged headers. EX_TEMPFAIL
  * tells them all not to use the output.
  */
-static bool pass_on(const struct tag_settings *settings, const struct judge *judge,
+static bool pass_on(const struct invocation *invocation, const struct judge *judge,
                     struct failure *failure)
 {
+    static const struct tag_settings defaults = TAG_SETTINGS_DEFAULT;
+    const struct config *config = invocation->config;
+
     signal(SIGBUS, SIG_DFL);
+    if (judge == NULL && command_option(invocation, "strict") != NULL) {
+        failure->status = EX_TEMPFAIL;
+        return false;
+    }
     if (judge == NULL)
         command_warn("%s; the message goes on untagged", failure->text);
-    rewrite_message(&spool, settings, judge != NULL ? judge->model : NULL,
-                    judge != NULL ? &judge->verdict : NULL, stdout);
+    rewrite_message(&spool, config != NULL ? &config->headers : &defaults,
+                    judge != NULL ? judge->model : NULL, judge != NULL ? &judge->verdict : NULL,
+                    stdout);
     spool_close(&spool);
     if (spool.error != 0)
         return fail(failure, EX_TEMPFAIL, "cannot read the message: %s", g_strerror(spool.error));
@@ -122,7 +114,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
 
     begin();
     bool judged = classify_guarded(invocation, &judge, failure);
-    bool ok = pass_on(&invocation->config->headers, judged ? &judge : NULL, failure);
+    bool ok = pass_on(invocation, judged ? &judge : NULL, failure);
 
     classifier_free(&judge.classifier);
     message_free(&judge.message);
@@ -132,14 +124,11 @@ static bool run(const struct invocation *invocation, struct failure *failure)
 
 static bool rescue(const struct invocation *invocation, struct failure *failure)
 {
-    static const struct tag_settings defaults = TAG_SETTINGS_DEFAULT;
-
     /* Someone who mistyped is not sending mail. */
     if (isatty(STDIN_FILENO))
         return false;
     begin();
-    return pass_on(invocation->config != NULL ? &invocation->config->headers : &defaults, NULL,
-                   failure);
+    return pass_on(invocation, NULL, failure);
 }
 
 const struct command cmd_filter = {
@@ -149,9 +138,10 @@ const struct command cmd_filter = {
         "Copies one message from stdin to stdout with the milter's headers added, and\n"
         "incoming copies of them removed. If it cannot be tagged, the reason goes to\n"
         "stderr, the message still goes out, and the exit status is 0. The status is 75\n"
-        "only when the message could not be read or written whole.\n",
+        "when the message could not be read or written whole.\n",
     .shared = OPTION_MODEL | OPTION_VERDICT,
-    .options = {{"recipient", "ADDRESS", "use the model configured for this address"}},
+    .options = {{"recipient", "ADDRESS", "use the model configured for this address"},
+                {"strict", NULL, "with no tag to add, write nothing and exit 75"}},
     .run = run,
     .rescue = rescue,
 };

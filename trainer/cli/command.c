@@ -38,6 +38,23 @@ struct model *command_open_model(const struct invocation *invocation, struct fai
     return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
 }
 
+struct model *command_open_recipients_model(const struct invocation *invocation,
+                                            struct failure *failure)
+{
+    const char *recipient = command_option(invocation, "recipient");
+    char buffer[PATH_MAX];
+
+    if (recipient == NULL || invocation->model_given)
+        return command_open_model(invocation, failure);
+    const char *path = config_model_for(invocation->config, recipient, buffer);
+
+    if (path == NULL) {
+        fail(failure, EX_NOINPUT, "no model is configured for %s", recipient);
+        return NULL;
+    }
+    return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
+}
+
 bool command_read_mail(const struct invocation *invocation, const struct text_settings *text,
                        mail_sink *sink, void *context, struct failure *failure)
 {

@@ -41,7 +41,7 @@ struct invocation {
     bool json;
     char *const *operands; /* ends with NULL */
     size_t operand_count;
-    const char *values[COMMAND_OPTION_LIMIT]; /* see command_option() */
+    const char *const *values; /* see command_option() */
 };
 
 struct command {
@@ -75,6 +75,10 @@ const char *command_model_path(const struct invocation *invocation, struct failu
 
 /* Maps that model, for the chosen method. */
 struct model *command_open_model(const struct invocation *invocation, struct failure *failure);
+
+/* The same for a command that has --recipient, which chooses the model unless -m does. */
+struct model *command_open_recipients_model(const struct invocation *invocation,
+                                            struct failure *failure);
 
 /* Hands each message that the operands name to `sink`, and lists unreadable files on stderr. */
 bool command_read_mail(const struct invocation *invocation, const struct text_settings *text,

@@ -91,6 +91,7 @@ static bool collect(const struct command *command, int argc, char **argv,
 {
     struct option table[SLOT_COUNT + 1] = {0};
     size_t count = 0;
+    bool ok = true;
     int code;
 
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
@@ -100,17 +101,19 @@ static bool collect(const struct command *command, int argc, char **argv,
             table[count++] =
                 (struct option){option->name, option->value != NULL, NULL, FIRST_SLOT + slot};
     }
+    /* It reads on after a mistake, since rescue() heeds the other options. */
     while ((code = getopt_long(argc, argv, ":m:c:h", table, NULL)) != -1) {
         int slot = slot_of(command, code);
 
         if (slot < 0)
-            return refuse_option(command, code, argv[optind - 1], failure);
-        if (optarg != NULL && *optarg == '\0')
-            return fail(failure, EX_USAGE, "the value of --%s is empty",
-                        option_in_slot(command, slot)->name);
-        values_r[slot] = optarg != NULL ? optarg : "";
+            ok = ok && refuse_option(command, code, argv[optind - 1], failure);
+        else if (optarg != NULL && *optarg == '\0')
+            ok = ok && fail(failure, EX_USAGE, "the value of --%s is empty",
+                            option_in_slot(command, slot)->name);
+        else
+            values_r[slot] = optarg != NULL ? optarg : "";
     }
-    return true;
+    return ok;
 }
 
 static bool check_operands(const struct invocation *invocation, struct failure *failure)
@@ -175,7 +178,6 @@ static bool prepare(struct invocation *invocation, int argc, char **argv, const 
     invocation->json = values[COMMON_JSON] != NULL;
     invocation->operands = argv + optind;
     invocation->operand_count = (size_t)(argc - optind);
-    memcpy(invocation->values, values + COMMON_COUNT, sizeof(invocation->values));
     return check_operands(invocation, failure) && configure(invocation, values, failure);
 }
 
@@ -189,7 +191,7 @@ const struct command *command_line_find(const struct command *const *commands, c
 bool command_line_run(const struct command *command, int argc, char **argv, struct failure *failure)
 {
     const char *values[SLOT_COUNT] = {0};
-    struct invocation invocation = {.command = command};
+    struct invocation invocation = {.command = command, .values = values + COMMON_COUNT};
     bool ok = collect(command, argc, argv, values, failure);
 
     if (ok && values[COMMON_HELP] != NULL)
