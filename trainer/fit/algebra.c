@@ -40,18 +40,6 @@ enum {
     ROWS_PER_JOB = 1024,
 };
 
-/* It reads these as it loads, which is on the first call (late_libraries.c). */
-void algebra_prepare(void)
-{
-    g_setenv("OPENBLAS_NUM_THREADS", "1", TRUE);
-    g_setenv("OMP_NUM_THREADS", "1", TRUE);
-#ifdef __x86_64__
-    /* It takes QEMU's default CPU for one with AVX, and dies of an illegal instruction. */
-    if (!__builtin_cpu_supports("avx"))
-        g_setenv("OPENBLAS_CORETYPE", "Prescott", FALSE);
-#endif
-}
-
 bool algebra_solve(double *matrix, double *vector, size_t size)
 {
     int n = (int)size;

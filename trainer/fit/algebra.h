@@ -25,9 +25,6 @@ struct dense {
     float *cells;
 };
 
-/* Keeps OpenBLAS from starting threads, as ours share the work. Call it before any of ours run. */
-void algebra_prepare(void);
-
 /* Replaces `vector` by the matrix's inverse times it. False unless that is positive definite. */
 bool algebra_solve(double *matrix, double *vector, size_t size);
 

@@ -99,7 +99,6 @@ bool fit_model(struct corpus *corpus, const struct fit_request *request,
     const struct vocabulary *vocabulary = &fitting.terms.vocabulary;
 
     *report_r = (struct fit_report){0};
-    algebra_prepare();
     announce(&fitting, "counting terms");
     vocabulary_builder_run(&fitting.terms, corpus, &fitting.hyperparams.vocabulary);
     bags_count(&fitting.bags, corpus, vocabulary);
