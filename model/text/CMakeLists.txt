@@ -4,6 +4,7 @@ add_library(model_text STATIC
     block.c
     charset.c
     content.c
+    context.c
     encoded_words.c
     header.c
     header_stream.c
@@ -21,4 +22,5 @@ add_library(model_text STATIC
     text_part.c
     transfer.c
 )
-target_link_libraries(model_text PUBLIC model_base PkgConfig::GLIB PkgConfig::ICU PkgConfig::XML Threads::Threads)
+target_link_libraries(model_text PUBLIC model_base PkgConfig::GLIB PkgConfig::ICU PkgConfig::XML
+    PkgConfig::XXHASH Threads::Threads)

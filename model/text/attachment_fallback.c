@@ -31,7 +31,7 @@ bool attachment_fallback_is_full(const struct attachment_fallback *fallback,
                                  const struct reading *reading)
 {
     return fallback->state == FALLBACK_READING &&
-           (reading_is_over(reading) || has_spent_its_share(fallback, reading));
+           (reading_is_full(reading) || has_spent_its_share(fallback, reading));
 }
 
 void attachment_fallback_put_aside(struct attachment_fallback *fallback, struct reading *reading)

@@ -2,6 +2,11 @@
 
 #include <glib.h>
 
+enum {
+    SECTION_LIMIT = 256, /* of one parameter; those with higher numbers are left out */
+    FILE_NAME_SIZE = 1024,
+};
+
 enum content_header {
     HEADER_TYPE,
     HEADER_ENCODING,
@@ -46,11 +51,18 @@ static const struct media_type {
 };
 
 struct parameter {
+    const char *start;
     struct text_span name;  /* without RFC 2231's suffixes */
     struct text_span value; /* without its quotes */
+    size_t section;
     bool quoted;
-    bool continued; /* a section after the first */
-    bool extended;  /* percent-encoded */
+    bool extended; /* percent-encoded */
+};
+
+/* Where each of a parameter's RFC 2231 sections starts, by number. Starts with a count of 0. */
+struct sections {
+    size_t count;
+    const char *starts[SECTION_LIMIT];
 };
 
 static bool span_is(struct text_span span, const char *word)
@@ -98,10 +110,12 @@ static bool take_parameter(const char **cursor, struct parameter *parameter_r)
     const char *at = *cursor;
 
     while (*at != '\0') {
-        *parameter_r = (struct parameter){.name = take_token(&at)};
+        *parameter_r = (struct parameter){.start = at};
+        parameter_r->name = take_token(&at);
         if (*at == '*') {
             for (at++; g_ascii_isdigit(*at); at++)
-                parameter_r->continued |= *at != '0';
+                parameter_r->section =
+                    MIN(parameter_r->section * 10 + (size_t)(*at - '0'), SECTION_LIMIT);
             at += *at == '*';
             parameter_r->extended = at[-1] == '*';
             at = skip_blanks_and_comments(at);
@@ -116,19 +130,23 @@ static bool take_parameter(const char **cursor, struct parameter *parameter_r)
     return false;
 }
 
-/* Adds the value to a string of `size` bytes. One that does not fit leaves it empty. */
-static void store_value(const struct parameter *parameter, char *string, size_t size)
+/* Of two sections with one number, the first that has a value counts. */
+static void add_section(struct sections *sections, const struct parameter *parameter)
+{
+    if (parameter->section == SECTION_LIMIT || parameter->value.length == 0)
+        return;
+    while (sections->count <= parameter->section)
+        sections->starts[sections->count++] = NULL;
+    if (sections->starts[parameter->section] == NULL)
+        sections->starts[parameter->section] = parameter->start;
+}
+
+/* Adds the value to the `used` bytes of a string, up to `size`. Returns the new length. */
+static size_t add_value(const struct parameter *parameter, char *string, size_t used, size_t size)
 {
     const char *at = parameter->value.data;
     const char *end = at + parameter->value.length;
-    size_t used = strlen(string);
 
-    if (used > 0 && !parameter->continued)
-        return;
-    if (parameter->extended && !parameter->continued) {
-        const char *language_end = memrchr(at, '\'', parameter->value.length);
-        at = language_end != NULL ? language_end + 1 : at;
-    }
     for (; at < end && used < size; at++) {
         if (parameter->extended && end - at > 2 && *at == '%' && g_ascii_isxdigit(at[1]) &&
             g_ascii_isxdigit(at[2])) {
@@ -139,7 +157,68 @@ static void store_value(const struct parameter *parameter, char *string, size_t 
             string[used++] = *at;
         }
     }
-    string[used < size ? used : 0] = '\0';
+    return used;
+}
+
+/* Takes "CHARSET'LANGUAGE'" off the start of a value, and returns the charset. */
+static struct text_span take_charset(struct text_span *value)
+{
+    const char *start = value->data;
+    const char *end = start + value->length;
+    const char *first = memchr(start, '\'', value->length);
+
+    if (first == NULL)
+        return (struct text_span){"", 0};
+
+    const char *second = memchr(first + 1, '\'', (size_t)(end - first - 1));
+    value->data = (second != NULL ? second : first) + 1;
+    value->length = (size_t)(end - value->data);
+    return (struct text_span){start, (size_t)(first - start)};
+}
+
+/* Writes a string of `size` bytes, empty if the value does not fit. Returns the value's charset. */
+static struct text_span join_sections(const struct sections *sections, char *string_r, size_t size)
+{
+    struct text_span charset = {"", 0};
+    size_t used = 0;
+
+    for (size_t i = 0; i < sections->count; i++) {
+        const char *at = sections->starts[i];
+        struct parameter parameter;
+
+        if (at == NULL || !take_parameter(&at, &parameter))
+            continue;
+        if (i == 0 && parameter.extended)
+            charset = take_charset(&parameter.value);
+        used = add_value(&parameter, string_r, used, size);
+    }
+    string_r[used < size ? used : 0] = '\0';
+    return charset;
+}
+
+static bool has_ending(const char *name, const char *ending)
+{
+    return strlen(name) >= strlen(ending) &&
+           g_ascii_strcasecmp(name + strlen(name) - strlen(ending), ending) == 0;
+}
+
+static void read_file_name(struct content *content, struct reading *reading,
+                           const struct sections *sections)
+{
+    char name[FILE_NAME_SIZE];
+    char label[CHARSET_LABEL_SIZE];
+
+    if (sections->count == 0)
+        return;
+
+    struct text_span charset = join_sections(sections, name, sizeof(name));
+    g_strlcpy(label, charset.data, MIN(charset.length + 1, sizeof(label)));
+    if (!context_take_file_name(&reading->context, name,
+                                *label != '\0' ? label : reading->settings->charset))
+        reading->notes |= NOTE_NO_MEMORY;
+    /* Web mail often sends a forwarded message as any other file. */
+    if (content->kind == CONTENT_FILE && has_ending(name, ".eml"))
+        content->kind = CONTENT_MESSAGE;
 }
 
 static enum content_kind take_media_type(const char **cursor)
@@ -167,39 +246,47 @@ static enum content_kind smime_kind(struct text_span type)
     return span_is(type, "certs-only") ? CONTENT_OTHER : CONTENT_ENCRYPTED;
 }
 
-/* Web mail often sends a forwarded message as any other file. */
-static bool names_a_message(const struct parameter *parameter)
-{
-    struct text_span name = parameter->value;
-    size_t ending = strlen(".eml");
-
-    return span_is(parameter->name, "name") && name.length > ending &&
-           span_is((struct text_span){name.data + name.length - ending, ending}, ".eml");
-}
-
-static void read_type(struct content *content, const char *value)
+static void read_type(struct content *content, struct reading *reading, const char *value)
 {
     struct parameter parameter;
+    struct sections charset, boundary, name;
 
+    charset.count = boundary.count = name.count = 0;
     content->kind = take_media_type(&value);
-    while (content->kind != CONTENT_OTHER && take_parameter(&value, &parameter)) {
+    while (take_parameter(&value, &parameter)) {
         if (span_is(parameter.name, "charset"))
-            store_value(&parameter, content->charset, sizeof(content->charset));
+            add_section(&charset, &parameter);
         else if (span_is(parameter.name, "boundary"))
-            store_value(&parameter, content->boundary, sizeof(content->boundary));
+            add_section(&boundary, &parameter);
+        else if (span_is(parameter.name, "name"))
+            add_section(&name, &parameter);
         else if (span_is(parameter.name, "format"))
             content->flowed = span_is(parameter.value, "flowed");
         else if (span_is(parameter.name, "delsp"))
             content->delete_space = span_is(parameter.value, "yes");
         else if (content->kind == CONTENT_ENCRYPTED && span_is(parameter.name, "smime-type"))
             content->kind = smime_kind(parameter.value);
-        else if (content->kind == CONTENT_FILE && names_a_message(&parameter))
-            content->kind = CONTENT_MESSAGE;
     }
+    join_sections(&charset, content->charset, sizeof(content->charset));
+    join_sections(&boundary, content->boundary, sizeof(content->boundary));
+    read_file_name(content, reading, &name);
     g_strchomp(content->boundary);
-    if (content->boundary[0] == '\0' && content->kind >= CONTENT_MIXED &&
-        content->kind <= CONTENT_DIGEST)
+    if (content->boundary[0] == '\0' && content_is_multipart(content))
         content->kind = CONTENT_PLAIN;
+}
+
+static void read_disposition(struct content *content, struct reading *reading, const char *value)
+{
+    struct parameter parameter;
+    struct sections name;
+
+    name.count = 0;
+    content->attachment = span_is(take_token(&value), "attachment");
+    while (take_parameter(&value, &parameter)) {
+        if (span_is(parameter.name, "filename"))
+            add_section(&name, &parameter);
+    }
+    read_file_name(content, reading, &name);
 }
 
 static enum transfer_encoding encoding_named(struct text_span name)
@@ -228,7 +315,8 @@ bool content_wants(const struct header_field *field)
     return identify(field) != HEADER_NONE;
 }
 
-void content_take(struct content *content, const struct header_field *field)
+void content_take(struct content *content, struct reading *reading,
+                  const struct header_field *field)
 {
     enum content_header header = identify(field);
     const char *value = field->value;
@@ -237,9 +325,9 @@ void content_take(struct content *content, const struct header_field *field)
         return;
     content->seen |= 1U << header;
     if (header == HEADER_TYPE)
-        read_type(content, value);
+        read_type(content, reading, value);
     else if (header == HEADER_ENCODING)
         content->encoding = encoding_named(take_token(&value));
     else if (header == HEADER_DISPOSITION)
-        content->attachment = span_is(take_token(&value), "attachment");
+        read_disposition(content, reading, value);
 }

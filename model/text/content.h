@@ -33,11 +33,18 @@ struct content {
     char boundary[MIME_BOUNDARY_LIMIT + 1]; /* never empty for a multipart kind */
 };
 
+static inline bool content_is_multipart(const struct content *content)
+{
+    return content->kind >= CONTENT_MIXED && content->kind <= CONTENT_DIGEST;
+}
+
 /* `kind` stands unless a Content-Type follows. */
 void content_start(struct content *content, enum content_kind kind);
 bool content_wants(const struct header_field *field);
 
-/* Takes a field whose value is unfolded and terminated. Ignores those that it does not want. */
-void content_take(struct content *content, const struct header_field *field);
+/* Takes an unfolded and terminated field, if it wants it. File names go to the reading's context.
+ */
+void content_take(struct content *content, struct reading *reading,
+                  const struct header_field *field);
 
 #endif

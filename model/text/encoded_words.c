@@ -134,7 +134,7 @@ void encoded_words_read(struct reading *reading, const char *value)
     size_t start = reading->text.length;
     bool found = find_word(value, &word);
 
-    while (found && !reading_is_over(reading)) {
+    while (found && !reading_is_full(reading)) {
         read_raw(reading, value, (size_t)(word.start - value));
         found = read_run(reading, &word, &value);
     }

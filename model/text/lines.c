@@ -89,7 +89,7 @@ void lines_tidy(struct lines *lines, bool last)
         tidy_whole_lines(lines);
     if (text->length > reading->settings->limit)
         reading->notes |= NOTE_TEXT_LIMIT;
-    if (text->length > lines->done && (last || reading_is_over(reading))) {
+    if (text->length > lines->done && (last || reading_is_full(reading))) {
         buffer_add_byte(text, '\n');
         tidy_whole_lines(lines);
     }

@@ -30,7 +30,7 @@ struct message {
     struct mime mime;
 };
 
-/* Returns the place of the field's name in settings.headers, from 1, or 0 if it is not there. */
+/* Returns the place of the name in settings.headers, from 1, or 0 if it is not there. */
 static int listed_place(const struct message *message, const struct header_field *field)
 {
     const char *name = message->settings.headers;
@@ -50,8 +50,8 @@ static bool wants_header(void *context, const struct header_field *field)
 {
     const struct message *message = context;
 
-    return message->observer != NULL || header_field_is(field, "subject") || content_wants(field) ||
-           listed_place(message, field) > 0;
+    return message->observer != NULL || context_wants(&message->reading.context, field) ||
+           content_wants(field) || listed_place(message, field) > 0;
 }
 
 static void keep_listed(struct message *message, const struct header_field *field)
@@ -75,11 +75,12 @@ static void take_header(void *context, const struct header_field *field)
 
     if (message->observer != NULL)
         message->observer(message->observer_context, field->start, field->value);
-    if (is_subject && message->subject.length == 0)
+    if (is_subject && context_wants(&message->reading.context, field))
         buffer_add(&message->subject, field->value, field->value_length + 1);
     if (!is_subject)
         keep_listed(message, field);
-    content_take(&message->content, field);
+    context_take_header(&message->reading.context, field);
+    content_take(&message->content, &message->reading, field);
 }
 
 static void read_listed(struct message *message)
@@ -88,8 +89,8 @@ static void read_listed(struct message *message)
     const struct buffer *listed = &message->listed;
     size_t done = 0;
 
-    for (unsigned place = 1; done < listed->length && !reading_is_over(reading); place++) {
-        for (size_t at = 0, size; at < listed->length && !reading_is_over(reading); at += size) {
+    for (unsigned place = 1; done < listed->length && !reading_is_full(reading); place++) {
+        for (size_t at = 0, size; at < listed->length && !reading_is_full(reading); at += size) {
             size = strlen(listed->data + at) + 1;
             if ((unsigned char)listed->data[at] != place)
                 continue;
@@ -113,6 +114,8 @@ static void begin_body(struct message *message)
         subject_read(reading, message->subject.data);
     reading_enforce_limit(reading);
     message->subject_end = reading->text.length;
+    if (reading->text.length > 0)
+        context_take_subject(&reading->context, reading->text.data, reading->text.length);
     read_listed(message);
     reading->body_start = reading->text.length;
     buffer_reset(&message->subject);
@@ -171,7 +174,7 @@ void message_feed_body(struct message *message, const char *bytes, size_t length
 
 bool message_is_full(const struct message *message)
 {
-    return message->stage != IN_HEADERS && reading_is_over(&message->reading);
+    return message->stage != IN_HEADERS && mime_is_over(&message->mime);
 }
 
 static struct text_span span_of(const struct buffer *text, size_t start, size_t end)
@@ -181,7 +184,9 @@ static struct text_span span_of(const struct buffer *text, size_t start, size_t 
 
 const struct text *message_finish(struct message *message)
 {
-    const struct buffer *text = &message->reading.text;
+    struct reading *reading = &message->reading;
+    const struct buffer *text = &reading->text;
+    struct text *result = &message->text;
 
     if (message->stage == IN_HEADERS && message->headers.line.length > 0)
         message_feed(message, "\n", 1);
@@ -189,16 +194,18 @@ const struct text *message_finish(struct message *message)
         begin_body(message);
     if (message->stage == IN_BODY) {
         mime_finish(&message->mime);
-        attachment_fallback_finish(&message->fallback, &message->reading);
+        attachment_fallback_finish(&message->fallback, reading);
     }
     message->stage = FINISHED;
-    message->text = (struct text){
-        .fields[FIELD_SUBJECT] = span_of(text, 0, message->subject_end),
-        .fields[FIELD_HEADERS] = span_of(text, message->subject_end, message->reading.body_start),
-        .fields[FIELD_BODY] = span_of(text, message->reading.body_start, text->length),
-        .notes = message->reading.notes,
-    };
-    return &message->text;
+    result->fields[FIELD_SUBJECT] = span_of(text, 0, message->subject_end);
+    result->fields[FIELD_HEADERS] = span_of(text, message->subject_end, reading->body_start);
+    result->fields[FIELD_BODY] = span_of(text, reading->body_start, text->length);
+    result->notes = reading->notes;
+    result->is_reply = reading->context.is_reply;
+    result->context_count = reading->context.count;
+    memcpy(result->context, reading->context.keys,
+           result->context_count * sizeof(*result->context));
+    return result;
 }
 
 void message_reset(struct message *message)

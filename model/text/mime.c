@@ -8,6 +8,12 @@
 /* The walk recurses for messages within messages, no deeper than MIME_DEPTH_LIMIT. */
 /* NOLINTBEGIN(misc-no-recursion) */
 
+/* Where no text is wanted, the walk goes on for the names of attachments. */
+static bool wants_text(const struct mime *mime)
+{
+    return !reading_is_full(mime->reading) && multiparts_want_text(&mime->multiparts);
+}
+
 static bool is_subject(const struct mime *mime, const struct header_field *field)
 {
     return mime->wants_subject && header_field_is(field, "subject");
@@ -31,7 +37,7 @@ static void take_header(void *context, const struct header_field *field)
         buffer_add(&mime->reading->text, "\n\n", 2);
         reading_enforce_limit(mime->reading);
     }
-    content_take(&mime->content, field);
+    content_take(&mime->content, mime->reading, field);
 }
 
 static void begin_headers(struct mime *mime, enum content_kind kind, unsigned depth,
@@ -42,7 +48,7 @@ static void begin_headers(struct mime *mime, enum content_kind kind, unsigned de
     mime->state = MIME_HEADERS;
     mime->depth = depth;
     mime->is_message = is_message;
-    mime->wants_subject = is_message;
+    mime->wants_subject = is_message && wants_text(mime);
     content_start(&mime->content, kind);
     header_stream_start(&mime->headers, mime->reading, &handler, mime);
 }
@@ -67,6 +73,8 @@ static void begin_inner(struct mime *mime)
             begin_headers(mime, CONTENT_PLAIN, mime->depth + 1, true);
         return;
     }
+    if (!wants_text(mime))
+        return;
     mime->inner = calloc(1, sizeof(*mime->inner));
     if (mime->inner == NULL) {
         mime->reading->notes |= NOTE_NO_MEMORY;
@@ -86,7 +94,8 @@ static void begin_body(struct mime *mime)
     enum content_kind kind = mime->content.kind;
 
     mime->state = MIME_SKIPPING;
-    if (kind == CONTENT_FILE || kind == CONTENT_OTHER)
+    if (kind == CONTENT_FILE || kind == CONTENT_OTHER ||
+        (!wants_text(mime) && kind != CONTENT_MESSAGE && !content_is_multipart(&mime->content)))
         return;
     if (kind == CONTENT_ENCRYPTED) {
         reading_meet_ciphertext(mime->reading, mime->reading->text.length);
@@ -100,7 +109,8 @@ static void begin_body(struct mime *mime)
         begin_inner(mime);
     } else {
         multiparts_open(&mime->multiparts, mime->reading, &mime->content, mime->depth);
-        begin_decoding(mime, MIME_TEXT);
+        if (wants_text(mime))
+            begin_decoding(mime, MIME_TEXT);
     }
 }
 
@@ -152,8 +162,9 @@ static void feed_part(struct mime *mime, const char *bytes, const char *end)
                 end_headers(mime);
         } else if (block_fill(&mime->block, &bytes, end)) {
             decode_block(mime, false);
-            if (mime->state == MIME_TEXT &&
-                attachment_fallback_is_full(mime->fallback, mime->reading))
+            if (reading_is_full(mime->reading) ||
+                (mime->state == MIME_TEXT &&
+                 attachment_fallback_is_full(mime->fallback, mime->reading)))
                 end_part(mime);
         }
     }
@@ -172,7 +183,7 @@ static void end_part(struct mime *mime)
     if (mime->state == MIME_HEADERS) {
         header_stream_finish(&mime->headers);
         reading_spend(mime->reading, mime->headers.line_count * COST_LINE);
-    } else if (mime->state == MIME_TEXT && reading_is_over(mime->reading)) {
+    } else if (mime->state == MIME_TEXT && reading_is_full(mime->reading)) {
         lines_tidy(&mime->text.lines, true);
     } else if (mime->state != MIME_SKIPPING) {
         decode_block(mime, true);
@@ -199,7 +210,7 @@ static void cross_delimiter(struct mime *mime, struct multipart *owner, bool clo
     multipart_end_part(owner, reading);
     if (++reading->parts > MIME_PART_LIMIT)
         reading->notes |= NOTE_PART_LIMIT;
-    else if (multipart_wants_part(owner))
+    else
         begin_headers(mime, owner->kind == CONTENT_DIGEST ? CONTENT_MESSAGE : CONTENT_PLAIN,
                       owner->depth + 1, false);
 }
@@ -264,7 +275,7 @@ void mime_start(struct mime *mime, struct reading *reading, struct attachment_fa
 
 void mime_feed(struct mime *mime, const char *bytes, const char *end)
 {
-    while (bytes < end && !reading_is_over(mime->reading)) {
+    while (bytes < end && !mime_is_over(mime)) {
         const char *next;
 
         if (mime->in_delimiter) {
@@ -279,6 +290,13 @@ void mime_feed(struct mime *mime, const char *bytes, const char *end)
         mime->line_start = next > bytes && next[-1] == '\n';
         bytes = next;
     }
+}
+
+bool mime_is_over(const struct mime *mime)
+{
+    bool has_more_parts = mime->multiparts.count > 0 || mime->state == MIME_HEADERS;
+
+    return has_more_parts ? reading_is_over(mime->reading) : reading_is_full(mime->reading);
 }
 
 void mime_finish(struct mime *mime)

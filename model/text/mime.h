@@ -44,6 +44,9 @@ struct mime {
 void mime_start(struct mime *mime, struct reading *reading, struct attachment_fallback *fallback,
                 const struct content *content);
 void mime_feed(struct mime *mime, const char *bytes, const char *end);
+
+/* True once no further input can change the text or the context. */
+bool mime_is_over(const struct mime *mime);
 void mime_finish(struct mime *mime);
 
 /* Gives back what an ordinary message would not need. Safe to repeat, and at any point. */

@@ -78,19 +78,23 @@ static void choose_alternative(struct multipart *multipart, struct reading *read
 void multipart_end_part(struct multipart *multipart, struct reading *reading)
 {
     /* The preamble was read only in case the boundary never came. */
-    if (multipart->in_preamble) {
+    if (multipart->in_preamble && !reading_is_full(reading)) {
         reading->text.length = multipart->text_start;
         reading->notes &= multipart->notes_before | ~(unsigned)(NOTE_UNDECODABLE | NOTE_ENCRYPTED);
-    } else if (multipart->kind == CONTENT_ALTERNATIVE) {
+    } else if (!multipart->in_preamble && multipart->kind == CONTENT_ALTERNATIVE) {
         choose_alternative(multipart, reading);
     }
     multipart->in_preamble = false;
     multipart->part_start = reading->text.length;
 }
 
-bool multipart_wants_part(const struct multipart *multipart)
+bool multiparts_want_text(const struct multiparts *multiparts)
 {
-    return multipart->letters < ENOUGH_LETTERS;
+    for (size_t i = 0; i < multiparts->count; i++) {
+        if (multiparts->open[i].letters >= ENOUGH_LETTERS)
+            return false;
+    }
+    return true;
 }
 
 void multiparts_close(struct multiparts *multiparts, struct reading *reading, size_t count)

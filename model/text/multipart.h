@@ -47,7 +47,7 @@ void multiparts_close(struct multiparts *multiparts, struct reading *reading, si
 /* At a delimiter: decides what to keep of the part or preamble that has just ended. */
 void multipart_end_part(struct multipart *multipart, struct reading *reading);
 
-/* False once an alternative has given enough text. */
-bool multipart_wants_part(const struct multipart *multipart);
+/* False among alternatives of which one has given enough text. */
+bool multiparts_want_text(const struct multiparts *multiparts);
 
 #endif

@@ -4,6 +4,23 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+void text_settings_ignore(struct text_settings *settings, const char *header)
+{
+    if (header == NULL)
+        return;
+
+    g_auto(GStrv) names = g_strsplit(settings->headers, ",", -1);
+    settings->ignored_context |= (uint8_t)context_header_bit(header, strlen(header));
+    memset(settings->headers, 0, sizeof(settings->headers));
+    for (char **name = names; *name != NULL; name++) {
+        if (g_ascii_strcasecmp(*name, header) == 0)
+            continue;
+        if (*settings->headers != '\0')
+            g_strlcat(settings->headers, ",", sizeof(settings->headers));
+        g_strlcat(settings->headers, *name, sizeof(settings->headers));
+    }
+}
+
 void reading_start(struct reading *reading, const struct text_settings *settings)
 {
     buffer_reset(&reading->text);
@@ -12,6 +29,7 @@ void reading_start(struct reading *reading, const struct text_settings *settings
     reading->notes = 0;
     reading->parts = 0;
     reading->work_left = (size_t)MAX(settings->limit, TEXT_LIMIT_DEFAULT) * INPUT_LIMIT_RATIO;
+    context_start(&reading->context, settings);
 }
 
 size_t reading_count_letters(struct reading *reading, size_t start, size_t end)

@@ -47,6 +47,7 @@ struct reading {
     unsigned notes;
     unsigned parts;
     size_t work_left;
+    struct context context;
 };
 
 /* `reading` is all zeros or has been used before. `settings` must outlast it. */
@@ -76,9 +77,16 @@ static inline void reading_check_memory(struct reading *reading, const struct bu
         reading->notes |= NOTE_NO_MEMORY;
 }
 
+/* No more input is looked at. */
 static inline bool reading_is_over(const struct reading *reading)
 {
-    return reading->notes & (NOTE_TEXT_LIMIT | NOTE_PART_LIMIT | NOTE_INPUT_LIMIT | NOTE_NO_MEMORY);
+    return reading->notes & (NOTE_PART_LIMIT | NOTE_INPUT_LIMIT | NOTE_NO_MEMORY);
+}
+
+/* No more text is taken, though the headers of later parts may still give context. */
+static inline bool reading_is_full(const struct reading *reading)
+{
+    return reading_is_over(reading) || (reading->notes & NOTE_TEXT_LIMIT);
 }
 
 #endif

@@ -17,4 +17,10 @@ const char *subject_tag_end(const char *at, const char *end);
 /* Returns the end of a prefix such as "Re:" in any language (a short word and a colon), or NULL. */
 const char *subject_prefix_end(const char *at, const char *end);
 
+/*
+ * What the messages of a thread share: a decoded Subject without its [tags] and its marks of reply
+ * and forwarding. Sets `*is_reply` if the first of those marks is a reply's.
+ */
+struct text_span subject_topic(struct text_span subject, bool *is_reply);
+
 #endif

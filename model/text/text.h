@@ -2,9 +2,7 @@
 #ifndef MODEL_TEXT_TEXT_H
 #define MODEL_TEXT_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "model/text/context.h"
 
 enum {
     TEXT_LIMIT_DEFAULT = 64 * 1024,
@@ -14,16 +12,20 @@ enum {
 
 /* Stored in the model, so that every program reads mail as the trainer did. */
 struct text_settings {
-    uint32_t limit;        /* bytes of UTF-8 kept per message, all fields together */
-    bool keep_subject_tag; /* read a list's [tag] in the Subject */
-    char charset[64];      /* for text that declares no charset, or an unknown one */
-    char headers[256];     /* read besides Subject: lower-case names joined by commas */
+    uint32_t limit;          /* bytes of UTF-8 kept per message, all fields together */
+    bool keep_subject_tag;   /* read a list's [tag] in the Subject */
+    char charset[64];        /* for text that declares no charset, or an unknown one */
+    char headers[256];       /* read besides Subject: lower-case names joined by commas */
+    uint8_t ignored_context; /* set by text_settings_ignore(); lies in format 1's zeroed padding */
 };
 
 #define TEXT_SETTINGS_DEFAULT                                                           \
     {                                                                                   \
         .limit = TEXT_LIMIT_DEFAULT, .charset = "utf-8", .headers = "from,organization" \
     }
+
+/* Makes the header of this name give neither words nor context. NULL names none. */
+void text_settings_ignore(struct text_settings *settings, const char *header);
 
 enum text_field {
     FIELD_SUBJECT,
@@ -54,6 +56,9 @@ struct text_span {
 struct text {
     struct text_span fields[FIELD_COUNT];
     unsigned notes;
+    bool is_reply; /* by its references, or by the prefix of its Subject */
+    size_t context_count;
+    struct context_key context[CONTEXT_LIMIT]; /* in order of kind, without repeats */
 };
 
 #endif

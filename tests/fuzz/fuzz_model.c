@@ -84,7 +84,7 @@ static void use(const struct model *model, enum method method, struct classifier
 {
     /* It fits no one category, so that the solver runs. */
     static const char body[] = "The invoice for the team's flight, and my password. 面试 请求書";
-    const struct text text = {{{"", 0}, {"", 0}, {body, sizeof(body) - 1}}, 0};
+    const struct text text = {.fields = {{"", 0}, {"", 0}, {body, sizeof(body) - 1}}};
     const struct verdict_settings settings = {.method = method, .precision = 0.9};
     struct scored_word words[CATEGORY_LIMIT];
     struct failure failure;

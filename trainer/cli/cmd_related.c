@@ -13,7 +13,7 @@ enum {
 static bool hash_word(const char *typed, uint64_t *hash_r, struct failure *failure)
 {
     g_autofree char *valid = g_utf8_make_valid(typed, -1);
-    struct text text = {{{"", 0}, {"", 0}, {valid, strlen(valid)}}, 0};
+    struct text text = {.fields = {{"", 0}, {"", 0}, {valid, strlen(valid)}}};
     struct segmenter *segmenter = segmenter_new();
     const struct words *words = segmenter != NULL ? segmenter_run(segmenter, &text) : NULL;
     bool ok = words != NULL && words->count == 1;

@@ -6,8 +6,9 @@
  */
 #define SKIPPED_TYPE "(sst)" /* a category, a reason and a count */
 #define PASSED_TYPE "(bss)"  /* whether it is a folder, a path and a reason */
-/* The members of struct mail, in order. */
-#define MAIL_TYPE "(ayaayuasayayayayb)"
+/* The members of struct text and of struct mail, in order. */
+#define TEXT_TYPE "(aayuba(tu))"
+#define MAIL_TYPE "(ay" TEXT_TYPE "asayayayayb)"
 
 static void send_value(FILE *parent, GVariant *value)
 {
@@ -16,18 +17,61 @@ static void send_value(FILE *parent, GVariant *value)
     child_send(parent, g_variant_get_data(item), g_variant_get_size(item));
 }
 
-bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
+static GVariant *pack_text(const struct text *text)
 {
     GVariant *fields[FIELD_COUNT];
+    struct context_key keys[CONTEXT_LIMIT];
 
-    (void)failure;
     for (size_t i = 0; i < FIELD_COUNT; i++) {
-        fields[i] = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, mail->text.fields[i].data,
-                                              mail->text.fields[i].length, 1);
+        fields[i] = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, text->fields[i].data,
+                                              text->fields[i].length, 1);
     }
+    memset(keys, 0, sizeof(keys)); /* the padding is sent too */
+    for (size_t i = 0; i < text->context_count; i++) {
+        keys[i].key = text->context[i].key;
+        keys[i].kind = text->context[i].kind;
+    }
+    return g_variant_new("(@aayub@a(tu))", g_variant_new_array(NULL, fields, FIELD_COUNT),
+                         text->notes, text->is_reply,
+                         g_variant_new_fixed_array(G_VARIANT_TYPE("(tu)"), keys,
+                                                   text->context_count, sizeof(*keys)));
+}
+
+/* The text points into `packed`. */
+static bool unpack_text(GVariant *packed, struct text *text_r)
+{
+    g_autoptr(GVariant) fields = NULL;
+    g_autoptr(GVariant) context = NULL;
+    gboolean is_reply;
+
+    g_variant_get(packed, "(@aayub@a(tu))", &fields, &text_r->notes, &is_reply, &context);
+    text_r->is_reply = is_reply;
+
+    const struct context_key *keys =
+        g_variant_get_fixed_array(context, &text_r->context_count, sizeof(*keys));
+    if (g_variant_n_children(fields) != FIELD_COUNT || text_r->context_count > CONTEXT_LIMIT)
+        return false;
+    for (size_t i = 0; i < text_r->context_count; i++) {
+        if (keys[i].kind >= CONTEXT_KINDS)
+            return false;
+        text_r->context[i] = keys[i];
+    }
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        g_autoptr(GVariant) field = g_variant_get_child_value(fields, i);
+        size_t length;
+        const char *data = g_variant_get_fixed_array(field, &length, 1);
+
+        text_r->fields[i] = (struct text_span){length > 0 ? data : "", length};
+    }
+    return true;
+}
+
+bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
+{
+    (void)failure;
     send_value(parent,
-               g_variant_new("(^ay@aayu@as^ay^ay^ay^ayb)", mail->source,
-                             g_variant_new_array(NULL, fields, FIELD_COUNT), mail->text.notes,
+               g_variant_new("(^ay@" TEXT_TYPE "@as^ay^ay^ay^ayb)", mail->source,
+                             pack_text(&mail->text),
                              g_variant_new_strv(mail->categories, (gssize)mail->category_count),
                              mail->message_id, mail->references, mail->stored_category, mail->date,
                              mail->unread));
@@ -37,22 +81,15 @@ bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
 static bool deliver(GVariant *item, const struct archive_request *request, struct failure *failure)
 {
     struct mail mail = {0};
-    g_autoptr(GVariant) fields = NULL;
+    g_autoptr(GVariant) text = NULL;
     g_autofree const char **categories = NULL;
     gboolean unread;
 
-    g_variant_get(item, "(^&ay@aayu^a&s^&ay^&ay^&ay^&ayb)", &mail.source, &fields, &mail.text.notes,
+    g_variant_get(item, "(^&ay@" TEXT_TYPE "^a&s^&ay^&ay^&ay^&ayb)", &mail.source, &text,
                   &categories, &mail.message_id, &mail.references, &mail.stored_category,
                   &mail.date, &unread);
-    if (g_variant_n_children(fields) != FIELD_COUNT)
+    if (!unpack_text(text, &mail.text))
         return fail(failure, EX_SOFTWARE, "a reading process sent a damaged message");
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        g_autoptr(GVariant) field = g_variant_get_child_value(fields, i);
-        size_t length;
-        const char *data = g_variant_get_fixed_array(field, &length, 1); /* points into `item` */
-
-        mail.text.fields[i] = (struct text_span){length > 0 ? data : "", length};
-    }
     mail.unread = unread;
     mail.categories = categories;
     while (categories[mail.category_count] != NULL)

@@ -129,7 +129,12 @@ static bool are_same(const struct text *a, const struct text *b)
             memcmp(a->fields[i].data, b->fields[i].data, a->fields[i].length) != 0)
             return false;
     }
-    return a->notes == b->notes;
+    for (size_t i = 0; i < a->context_count && i < b->context_count; i++) {
+        if (a->context[i].key != b->context[i].key || a->context[i].kind != b->context[i].kind)
+            return false;
+    }
+    return a->notes == b->notes && a->is_reply == b->is_reply &&
+           a->context_count == b->context_count;
 }
 
 static bool is_well_formed(const struct text *text, size_t limit)
@@ -149,7 +154,15 @@ static bool is_well_formed(const struct text *text, size_t limit)
         }
         total += text->fields[i].length;
     }
-    return total <= limit;
+    for (size_t i = 1; i < text->context_count; i++) {
+        const struct context_key *key = &text->context[i];
+
+        for (const struct context_key *before = text->context; before < key; before++) {
+            if (before->kind > key->kind || (before->kind == key->kind && before->key == key->key))
+                return false;
+        }
+    }
+    return total <= limit && text->context_count <= CONTEXT_LIMIT;
 }
 
 /* A BOM or an envelope line belongs to the store, and is never sent to an MTA. */

@@ -194,7 +194,8 @@ static void test_feeding_never_matters(void **state)
         "Content-Type: text/plain; charset=gbk; format=flowed; delsp=yes\n",
         "Content-Type: multipart/mixed; boundary=b\n", "Content-Type: message/rfc822\n",
         "Content-Type: multipart/alternative; boundary=c\n", "Content-Transfer-Encoding: base64\n",
-        "Content-Transfer-Encoding: quoted-printable\n",
+        "Content-Transfer-Encoding: quoted-printable\n", "\nTo: ", "\nReferences: ", "<a@b>", "\"",
+        "(", ",", "Re:", "\nContent-Disposition: attachment; filename=",
     };
     /* clang-format on */
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
