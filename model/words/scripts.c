@@ -230,3 +230,16 @@ bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin
     ascii_cut(list, begin, end);
     return true;
 }
+
+size_t scripts_find_gap(const char *text, size_t at, size_t end)
+{
+    while (at < end && U8_IS_TRAIL(text[at]))
+        at++;
+    while (at < end) {
+        enum character_class class = read_class(text, &at);
+
+        if (class == CLASS_BLANK || class == CLASS_MARK)
+            return at;
+    }
+    return end;
+}

@@ -26,6 +26,11 @@ struct breakers {
 
 /* Adds the words and marks of list->text[begin, end). False when out of memory. */
 bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin, size_t end);
+
+/* The first place from `at` on where the text can be cut in two and give the same words, or `end`.
+ */
+size_t scripts_find_gap(const char *text, size_t at, size_t end);
+
 void breaker_close(struct breaker *breaker);
 
 #endif

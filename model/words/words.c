@@ -8,8 +8,16 @@
 
 struct segmenter {
     struct buffer text;
-    struct buffer list; /* room for a word per byte */
+    struct buffer room; /* for a word per byte */
+    struct word_list list;
     struct breakers breakers;
+
+    /* Offsets into the folded body, which ends in a line break. */
+    size_t at; /* all before it has been cut */
+    size_t zone_end;
+    size_t end;
+    bool in_signature;
+
     struct words words;
 };
 
@@ -51,83 +59,92 @@ static bool fold_fields(struct segmenter *segmenter, const struct text *text, si
     return true;
 }
 
-static bool cut_zone(struct segmenter *segmenter, struct word_list *list, enum word_zone zone,
-                     size_t begin, size_t end)
+static bool cut_field(struct segmenter *segmenter, enum word_zone zone, const size_t *bounds)
 {
-    list->zone = zone;
-    return scripts_cut(list, &segmenter->breakers, begin, end);
+    segmenter->list.zone = zone;
+    return scripts_cut(&segmenter->list, &segmenter->breakers, bounds[0], bounds[1]);
 }
-
-/* A place in a body, which is folded and ends in a line break. */
-struct zones {
-    char *line;
-    char *end;
-    bool in_signature;
-};
 
 static bool opens_signature(const char *line)
 {
     return line[0] == '-' && line[1] == '-' && line[2 + strspn(line + 2, " ")] == '\n';
 }
 
-static enum word_zone line_zone(const struct zones *zones)
+static enum word_zone line_zone(const struct segmenter *segmenter, const char *line)
 {
-    if (*zones->line == '>')
+    if (*line == '>')
         return ZONE_QUOTED;
-    return zones->in_signature ? ZONE_SIGNATURE : ZONE_BODY;
+    return segmenter->in_signature ? ZONE_SIGNATURE : ZONE_BODY;
 }
 
-/* Moves past the next lines that share a zone, and overwrites their quoting with spaces. */
-static enum word_zone zones_next(struct zones *zones)
+/* Takes the next lines that share a zone, up to the one at `stop`, and blanks their quoting. */
+static void next_zone(struct segmenter *segmenter, size_t stop)
 {
-    enum word_zone zone = line_zone(zones);
+    char *text = segmenter->text.data;
+    char *next = text + segmenter->zone_end;
+    enum word_zone zone = line_zone(segmenter, next);
 
     do {
-        char *line = zones->line;
+        char *line = next;
 
-        zones->line = (char *)memchr(line, '\n', (size_t)(zones->end - line)) + 1;
-        zones->in_signature |= opens_signature(line);
+        next = (char *)rawmemchr(line, '\n') + 1;
+        segmenter->in_signature |= opens_signature(line);
         while (zone == ZONE_QUOTED && (*line == '>' || *line == ' '))
             *line++ = ' ';
-    } while (zones->line < zones->end && line_zone(zones) == zone);
-    return zone;
+    } while (next < text + stop && line_zone(segmenter, next) == zone);
+    segmenter->zone_end = (size_t)(next - text);
+    segmenter->list.zone = zone;
 }
 
-static bool cut_body(struct segmenter *segmenter, struct word_list *list, size_t begin, size_t end)
+static const struct words *cut_body(struct segmenter *segmenter, size_t stop)
 {
-    struct zones zones = {.line = segmenter->text.data + begin, .end = segmenter->text.data + end};
+    while (segmenter->at < stop) {
+        size_t begin = segmenter->at;
 
-    while (begin < end) {
-        enum word_zone zone = zones_next(&zones);
-        size_t zone_end = (size_t)(zones.line - segmenter->text.data);
-
-        if (!cut_zone(segmenter, list, zone, begin, zone_end))
-            return false;
-        begin = zone_end;
+        if (begin == segmenter->zone_end)
+            next_zone(segmenter, stop);
+        segmenter->at = segmenter->zone_end < stop ? segmenter->zone_end : stop;
+        if (!scripts_cut(&segmenter->list, &segmenter->breakers, begin, segmenter->at))
+            return NULL;
     }
-    return true;
+    segmenter->words.count = (size_t)(segmenter->list.next - segmenter->words.list);
+    segmenter->words.complete = stop == segmenter->end;
+    return &segmenter->words;
 }
 
-const struct words *segmenter_run(struct segmenter *segmenter, const struct text *text)
+const struct words *segmenter_open(struct segmenter *segmenter, const struct text *text)
 {
     size_t bounds[FIELD_COUNT + 1];
 
     segmenter->words.notes = text->notes;
-    if (!fold_fields(segmenter, text, bounds))
+    if (!fold_fields(segmenter, text, bounds) ||
+        !buffer_reserve(&segmenter->room, bounds[FIELD_COUNT] * sizeof(struct word)))
         return NULL;
-    if (!buffer_reserve(&segmenter->list, bounds[FIELD_COUNT] * sizeof(struct word)))
-        return NULL;
+    segmenter->list =
+        (struct word_list){.text = segmenter->text.data, .next = (void *)segmenter->room.data};
+    segmenter->words.text = segmenter->list.text;
+    segmenter->words.list = segmenter->list.next;
+    segmenter->at = segmenter->zone_end = bounds[FIELD_BODY];
+    segmenter->end = bounds[FIELD_COUNT];
+    segmenter->in_signature = false;
 
-    struct word_list list = {.text = segmenter->text.data, .next = (void *)segmenter->list.data};
-    if (!cut_zone(segmenter, &list, ZONE_SUBJECT, bounds[FIELD_SUBJECT], bounds[FIELD_HEADERS]) ||
-        !cut_zone(segmenter, &list, ZONE_HEADERS, bounds[FIELD_HEADERS], bounds[FIELD_BODY]) ||
-        !cut_body(segmenter, &list, bounds[FIELD_BODY], bounds[FIELD_COUNT]))
+    size_t stop =
+        scripts_find_gap(segmenter->text.data, segmenter->at + OPENING_SIZE, segmenter->end);
+    if (!cut_field(segmenter, ZONE_SUBJECT, &bounds[FIELD_SUBJECT]) ||
+        !cut_field(segmenter, ZONE_HEADERS, &bounds[FIELD_HEADERS]) || !cut_body(segmenter, stop))
         return NULL;
-
-    segmenter->words.text = segmenter->text.data;
-    segmenter->words.list = (void *)segmenter->list.data;
-    segmenter->words.count = (size_t)(list.next - segmenter->words.list);
+    segmenter->words.opening_count = segmenter->words.count;
     return &segmenter->words;
+}
+
+const struct words *segmenter_finish(struct segmenter *segmenter)
+{
+    return cut_body(segmenter, segmenter->end);
+}
+
+const struct words *segmenter_run(struct segmenter *segmenter, const struct text *text)
+{
+    return segmenter_open(segmenter, text) ? segmenter_finish(segmenter) : NULL;
 }
 
 void segmenter_free(struct segmenter **segmenter)
@@ -137,7 +154,7 @@ void segmenter_free(struct segmenter **segmenter)
     breaker_close(&(*segmenter)->breakers.spaced);
     breaker_close(&(*segmenter)->breakers.unspaced);
     buffer_free(&(*segmenter)->text);
-    buffer_free(&(*segmenter)->list);
+    buffer_free(&(*segmenter)->room);
     free(*segmenter);
     *segmenter = NULL;
 }

@@ -5,8 +5,9 @@
 #include "model/text/text.h"
 
 enum {
-    WORD_LENGTH_MAX = 64,  /* bytes; a longer run is encoded data, and gives no word */
-    WORD_TEXT_PADDING = 16 /* readable bytes after any word's end, for wide loads */
+    WORD_LENGTH_MAX = 64,   /* bytes; a longer run is encoded data, and gives no word */
+    WORD_TEXT_PADDING = 16, /* readable bytes after any word's end, for wide loads */
+    OPENING_SIZE = 1024,    /* bytes of folded body; models are calibrated for it */
 };
 
 /* A function of the word's bytes alone. */
@@ -41,6 +42,9 @@ struct words {
     const char *text;
     const struct word *list;
     size_t count;
+    /* The first words are the opening: all headers, and the body up to a gap after OPENING_SIZE. */
+    size_t opening_count;
+    bool complete;  /* false if only the opening has been cut, and there is more */
     unsigned notes; /* the text's notes, and the segmenter's */
 };
 
@@ -55,6 +59,11 @@ struct segmenter *segmenter_new(void);
 
 /* The words belong to the segmenter until its next call. Returns NULL when out of memory. */
 const struct words *segmenter_run(struct segmenter *segmenter, const struct text *text);
+
+/* The same in two steps: the opening's words, and then all, with no work done twice. */
+const struct words *segmenter_open(struct segmenter *segmenter, const struct text *text);
+const struct words *segmenter_finish(struct segmenter *segmenter);
+
 void segmenter_free(struct segmenter **segmenter);
 
 #endif

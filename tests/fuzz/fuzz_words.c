@@ -41,8 +41,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct segmenter *segmenter = segmenter_new();
 
     require(segmenter);
-    const struct words *words = segmenter_run(segmenter, &text);
-    require(words);
+    const struct words *words = segmenter_open(segmenter, &text);
+    require(words && words->count == words->opening_count);
+    words = segmenter_finish(segmenter);
+    require(words && words->complete && words->count >= words->opening_count);
     for (size_t i = 0; i < words->count; i++)
         check_word(words, &words->list[i]);
     segmenter_free(&segmenter);

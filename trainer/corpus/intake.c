@@ -129,8 +129,10 @@ static bool collect(void *context, const struct mail *mail, const void *result, 
 {
     struct corpus_builder *builder = context;
     const struct cut_mail *head = result;
-    struct words words = {(const char *)(head->list + head->count), head->list, head->count,
-                          head->notes};
+    struct words words = {.text = (const char *)(head->list + head->count),
+                          .list = head->list,
+                          .count = head->count,
+                          .notes = head->notes};
 
     (void)length;
     if (has_words(&words))

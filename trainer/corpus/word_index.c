@@ -193,7 +193,8 @@ struct words word_index_unpack(const struct word_index *word_index, const void *
         list[i] = known[number];
         list[i].zone = zone;
     }
-    return (struct words){word_index->spellings->str, list, count, message->notes};
+    return (struct words){
+        .text = word_index->spellings->str, .list = list, .count = count, .notes = message->notes};
 }
 
 static void drop_arenas(struct word_index *word_index, uintptr_t end)

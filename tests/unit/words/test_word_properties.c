@@ -209,6 +209,54 @@ static void unspaced_runs_are_independent(void **state)
     }
 }
 
+/* Empty lines move the end of the opening to any place in the text. */
+static void the_opening_changes_no_word(void **state)
+{
+    static const char *const choices[] = {
+        "word", "1",      ".",    ",",       "'",  "-",      "--",   ":", "@",
+        " ",    "\n",     "\n> ", "\n-- \n", "é",  "\u0301", "мир",  "·", "中国",
+        "人民", "データ", "の",   "。",      "，", "한국",   "ภาษา", "😀",
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+
+    (void)state;
+    for (int round = 0; round < ROUNDS; round++) {
+        g_autofree char *text = random_choices(random, choices, G_N_ELEMENTS(choices));
+        g_autofree char *lines =
+            g_strnfill(OPENING_SIZE - g_rand_int(random) % (strlen(text) + 1), '\n');
+        g_autofree char *near = g_strconcat("\n", text, NULL);
+        g_autofree char *far = g_strconcat(lines, text, NULL);
+        g_autofree char *expected = spell(cut_body(near));
+
+        assert_words(far, expected);
+    }
+}
+
+static void the_rest_follows_the_opening(void **state)
+{
+    g_autoptr(GString) body = g_string_new("");
+    struct segmenter *segmenter = segmenter_new();
+
+    (void)state;
+    for (int i = 0; i < 1000; i++)
+        g_string_append(body, "中国。");
+    struct text text = {.fields = {{"a b", 3}, {"c", 1}, {body->str, body->len}}};
+    size_t opening = 3 + 2 * (OPENING_SIZE / strlen("中国。") + 1);
+
+    const struct words *words = segmenter_open(segmenter, &text);
+    assert_false(words->complete);
+    assert_int_equal(words->count, opening);
+    words = segmenter_finish(segmenter);
+    assert_true(words->complete);
+    assert_int_equal(words->opening_count, opening);
+    assert_int_equal(words->count, 3 + 2000);
+
+    text.fields[FIELD_BODY].length = strlen("中国。");
+    assert_true(segmenter_open(segmenter, &text)->complete);
+    assert_int_equal(segmenter_finish(segmenter)->count, 5);
+    segmenter_free(&segmenter);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +266,8 @@ int main(void)
         cmocka_unit_test(neighbours_do_not_change_ascii_words),
         cmocka_unit_test(folding_agrees_with_icu),
         cmocka_unit_test(unspaced_runs_are_independent),
+        cmocka_unit_test(the_opening_changes_no_word),
+        cmocka_unit_test(the_rest_follows_the_opening),
     };
 
     return cmocka_run_group_tests(tests, NULL, free_segmenter);
