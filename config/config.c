@@ -85,6 +85,8 @@ struct config *config_parse(const char *path, const char *bytes, size_t length,
     config->path = kept_path;
     if (!reader_fill(path, &document, &top, config, config->memory, failure))
         config_free(&config);
+    else
+        text_settings_ignore(&config->text, config->categories.header);
     yaml_document_delete(&document);
     return config;
 }

@@ -55,3 +55,10 @@ def test_a_model_brings_its_own_text_settings(tmp_path):
 
 def test_a_missing_path_is_an_error(tmp_path):
     assert "absent" in mailvane("terms", tmp_path / "absent", status=os.EX_NOINPUT).stderr
+
+
+def test_the_header_that_names_categories_gives_no_words(tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_text("text: {headers: [list-id, from]}\ncategories: {header: List-Id}\n")
+    words = mailvane("terms", "-c", config, input="List-Id: billing\nFrom: ann\n\n").stdout
+    assert words == "headers\tann\n"
