@@ -189,7 +189,7 @@ static bool do_alone(struct mail_stream *stream, const struct mail *mail, struct
 }
 
 /* A multiple of a pointer's size, so that copies can follow one another. */
-static size_t mail_copy_size(const struct mail *mail)
+size_t mail_copy_size(const struct mail *mail)
 {
     size_t size = strlen(mail->source) + 1 + strlen(mail->message_id) + 1 +
                   strlen(mail->references) + 1 + strlen(mail->stored_category) + 1 +
@@ -215,8 +215,7 @@ static const char *copy_string(char **cursor, const char *string)
     return copy_bytes(cursor, string, strlen(string) + 1);
 }
 
-/* Copies all that `mail` points to into `store`. */
-static void mail_copy(const struct mail *mail, void *store, struct mail *copy_r)
+void mail_copy(const struct mail *mail, void *store, struct mail *copy_r)
 {
     const char **categories = store;
     char *cursor = (char *)(categories + mail->category_count);

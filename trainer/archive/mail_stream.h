@@ -39,4 +39,8 @@ bool mail_stream_flush(struct mail_stream *stream, struct failure *failure);
 /* Stops the threads, and drops whatever was not collected. */
 void mail_stream_free(struct mail_stream **stream);
 
+/* Copies all that `mail` points to into `store`, which is aligned for a pointer. */
+void mail_copy(const struct mail *mail, void *store, struct mail *copy_r);
+size_t mail_copy_size(const struct mail *mail);
+
 #endif

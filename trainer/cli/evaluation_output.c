@@ -15,7 +15,7 @@ static void print_figures(const struct evaluation *evaluation, FILE *out)
     struct table *table = table_new("lrl");
 
     table_add(table, "Messages\t%zu\t", evaluation->messages);
-    table_add(table, "Accuracy\t%.1f%%\tof all messages, by their best category",
+    table_add(table, "Accuracy\t%.1f%%\tof filed mail, by their best category",
               100 * evaluation->accuracy);
     table_add(table, "Macro F1\t%.1f%%\twith every category counting alike",
               100 * evaluation->macro_f1);
@@ -23,6 +23,12 @@ static void print_figures(const struct evaluation *evaluation, FILE *out)
               100 * evaluation->coverage);
     if (evaluation->tagged > 0)
         table_add(table, "Precision\t%.1f%%\tof the tags are right", 100 * evaluation->precision);
+    if (evaluation->inbox > 0) {
+        table_add(table, "Filed right\t%.1f%%\tof the folders' mail gets its own tag",
+                  100 * evaluation->filed_right);
+        table_add(table, "Filed away\t%.1f%%\tof the %zu messages left in the inbox get a tag",
+                  100 * evaluation->filed_away, evaluation->inbox);
+    }
     table_add(table, "Calibration error\t%.3f\tbetween confidence and accuracy",
               evaluation->calibration_error);
     table_print(table, out);

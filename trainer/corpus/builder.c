@@ -31,6 +31,12 @@ struct corpus_builder *corpus_builder_new(const struct text_settings *text,
     return builder;
 }
 
+void corpus_builder_set_time(struct corpus_builder *builder, int64_t now)
+{
+    if (now != 0)
+        builder->selection.now = MIN(now, builder->selection.now);
+}
+
 bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *failure)
 {
     return mail_stream_push(((struct corpus_builder *)builder)->stream, mail, failure);

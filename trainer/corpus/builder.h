@@ -28,6 +28,9 @@ struct corpus_builder *corpus_builder_new(const struct text_settings *text,
 /* Seconds since 1970, or 0. It is here, not in archive/, so that `classify` need not load GMime. */
 int64_t corpus_mail_date(const struct mail *mail);
 
+/* Counts ages from an earlier time than the present, unless it is 0. Call it before adding mail. */
+void corpus_builder_set_time(struct corpus_builder *builder, int64_t now);
+
 /* A mail_sink. */
 bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *failure);
 

@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include "trainer/archive/archive.h"
-#include "trainer/archive/mail_stream.h"
 
 enum {
     SUBJECT_CHARACTERS = 160
@@ -32,7 +31,7 @@ static bool judge(void *context, void *classifier, const struct mail *mail, GStr
         return false;
 
     struct prediction prediction = {
-        .best = verdict.best,
+        .best = verdict.best == NO_CATEGORY ? NO_CATEGORY : evaluator->from_model[verdict.best],
         .tagged = verdict.doubt == DOUBT_NONE,
         .confidence = verdict.confidence,
     };
@@ -41,11 +40,24 @@ static bool judge(void *context, void *classifier, const struct mail *mail, GStr
     return true;
 }
 
-static void remember_number(struct evaluator *evaluator, int category)
+int evaluator_category(struct evaluator *evaluator, const char *name)
 {
+    void *found;
+
+    if (g_hash_table_lookup_extended(evaluator->numbers, name, NULL, &found))
+        return GPOINTER_TO_INT(found);
+
+    int category = evaluation_add_category(evaluator->evaluation, name, false);
+
     g_hash_table_insert(evaluator->numbers,
                         evaluation_category(evaluator->evaluation, category)->name,
                         GINT_TO_POINTER(category));
+    return category;
+}
+
+static bool is_known(const struct evaluator *evaluator, int category)
+{
+    return category == NO_CATEGORY || evaluation_category(evaluator->evaluation, category)->known;
 }
 
 /* The message's category that does the model most credit: `best`, or else one that it has. */
@@ -60,13 +72,11 @@ static int truth_of(struct evaluator *evaluator, const struct mail *mail, int be
             continue;
         if (GPOINTER_TO_INT(found) == best)
             return best;
-        if (truth == NO_CATEGORY || !evaluation_category(evaluator->evaluation, truth)->known)
+        if (truth == NO_CATEGORY || !is_known(evaluator, truth))
             truth = GPOINTER_TO_INT(found);
     }
-    if (truth == NO_CATEGORY) {
-        truth = evaluation_add_category(evaluator->evaluation, mail->categories[0], false);
-        remember_number(evaluator, truth);
-    }
+    if (truth == NO_CATEGORY && mail->category_count > 0)
+        truth = evaluator_category(evaluator, mail->categories[0]);
     return truth;
 }
 
@@ -114,53 +124,81 @@ static bool record(void *context, const struct mail *mail, const void *result, s
     (void)length;
     (void)failure;
     prediction.truth = truth_of(evaluator, mail, prediction.best);
+    if (evaluator->skips_unknown && !is_known(evaluator, prediction.truth)) {
+        evaluator->unknown++;
+        evaluator->unknown_tagged += prediction.tagged;
+        return true;
+    }
     evaluation_add(evaluator->evaluation, prediction);
     evaluator->sources =
         XXH3_64bits_withSeed(mail->source, strlen(mail->source), evaluator->sources);
     if (prediction.best != prediction.truth && prediction.best != NO_CATEGORY &&
-        evaluation_category(evaluator->evaluation, prediction.truth)->known)
+        is_known(evaluator, prediction.truth) &&
+        (prediction.truth != NO_CATEGORY || prediction.tagged))
         consider_suspect(evaluator, mail, prediction);
     return true;
 }
 
-static struct evaluator *evaluator_new(const struct model *model,
-                                       const struct verdict_settings *settings)
+struct evaluator *evaluator_new(const struct config *config)
 {
+    static const struct mail_job job = {classifier_scratch_new, classifier_scratch_free, judge,
+                                        record};
     struct evaluator *evaluator = g_new0(struct evaluator, 1);
-    int count = (int)model_category_count(model);
-    g_autofree const char **names = g_new(const char *, count);
 
-    for (int category = 0; category < count; category++)
-        names[category] = model_category_name(model, category);
-    evaluator->model = model;
-    evaluator->settings = settings;
-    evaluator->evaluation = evaluation_new(names, (size_t)count);
+    evaluator->settings = &config->verdict;
+    evaluator->evaluation = evaluation_new(NULL, 0);
     evaluator->tally = tally_new();
     evaluator->numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int category = 0; category < count; category++)
-        remember_number(evaluator, category);
+    evaluator->stream = mail_stream_new(&job, evaluator);
     return evaluator;
+}
+
+void evaluator_use(struct evaluator *evaluator, const struct model *model)
+{
+    evaluator->model = model;
+    for (int i = 0; i < (int)model_category_count(model); i++) {
+        evaluator->from_model[i] = evaluator_category(evaluator, model_category_name(model, i));
+        evaluation_category(evaluator->evaluation, evaluator->from_model[i])->known = true;
+    }
+}
+
+bool evaluator_add(void *evaluator, const struct mail *mail, struct failure *failure)
+{
+    return mail_stream_push(((struct evaluator *)evaluator)->stream, mail, failure);
+}
+
+bool evaluator_flush(struct evaluator *evaluator, struct failure *failure)
+{
+    return mail_stream_flush(evaluator->stream, failure);
+}
+
+bool labelled_mail_read(const struct config *config, const struct text_settings *text,
+                        const char *const *archives, mail_sink *sink, void *context,
+                        struct tally *tally, struct failure *failure)
+{
+    char header[TAG_NAME_SIZE];
+    const struct archive_request request = {
+        .text = text,
+        .sink = sink,
+        .sink_context = context,
+        .tally = tally,
+        .categories = &config->categories,
+        .category_header = header,
+    };
+
+    tag_name(&config->headers, TAG_CATEGORY, header);
+    return archive_read_labelled(archives, &request, failure);
 }
 
 struct evaluator *evaluate(const struct model *model, const struct config *config,
                            const char *const *archives, struct failure *failure)
 {
-    static const struct mail_job job = {classifier_scratch_new, classifier_scratch_free, judge,
-                                        record};
-    struct evaluator *evaluator = evaluator_new(model, &config->verdict);
-    struct mail_stream *stream = mail_stream_new(&job, evaluator);
-    struct archive_request request = {
-        .text = model_text_settings(model),
-        .sink = mail_stream_push,
-        .sink_context = stream,
-        .tally = evaluator->tally,
-        .categories = &config->categories,
-    };
-    bool ok =
-        archive_read_labelled(archives, &request, failure) && mail_stream_flush(stream, failure);
+    struct evaluator *evaluator = evaluator_new(config);
 
-    mail_stream_free(&stream);
-    if (ok)
+    evaluator_use(evaluator, model);
+    if (labelled_mail_read(config, model_text_settings(model), archives, evaluator_add, evaluator,
+                           evaluator->tally, failure) &&
+        evaluator_flush(evaluator, failure))
         evaluation_finish(evaluator->evaluation);
     else
         evaluator_free(&evaluator);
@@ -171,6 +209,7 @@ void evaluator_free(struct evaluator **evaluator)
 {
     if (*evaluator == NULL)
         return;
+    mail_stream_free(&(*evaluator)->stream);
     while ((*evaluator)->suspect_count > 0)
         drop_last_suspect(*evaluator);
     g_hash_table_unref((*evaluator)->numbers);

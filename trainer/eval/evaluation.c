@@ -42,23 +42,31 @@ static void count_predictions(struct evaluation *evaluation)
 {
     size_t right = 0;
     size_t tagged_right = 0;
+    size_t inbox_tagged = 0;
 
-    evaluation->messages = evaluation->predictions->len;
-    for (size_t i = 0; i < evaluation->messages; i++) {
+    for (size_t i = 0; i < evaluation->predictions->len; i++) {
         const struct prediction *prediction = evaluation_prediction(evaluation, i);
-        bool is_right = prediction->best == prediction->truth;
+        bool is_right = prediction_is_right(prediction);
 
+        evaluation->tagged += prediction->tagged;
+        if (prediction->truth == NO_CATEGORY) {
+            evaluation->inbox++;
+            inbox_tagged += prediction->tagged;
+            continue;
+        }
+        evaluation->messages++;
         evaluation_category(evaluation, prediction->truth)->messages++;
         evaluation_category(evaluation, prediction->truth)->right += is_right;
         if (prediction->best != NO_CATEGORY)
             evaluation_category(evaluation, prediction->best)->predicted++;
-        evaluation->tagged += prediction->tagged;
         right += is_right;
         tagged_right += prediction->tagged && is_right;
     }
     evaluation->accuracy = share(right, evaluation->messages);
-    evaluation->coverage = share(evaluation->tagged, evaluation->messages);
+    evaluation->coverage = share(evaluation->tagged - inbox_tagged, evaluation->messages);
     evaluation->precision = share(tagged_right, evaluation->tagged);
+    evaluation->filed_right = share(tagged_right, evaluation->messages);
+    evaluation->filed_away = share(inbox_tagged, evaluation->inbox);
 }
 
 static void score_categories(struct evaluation *evaluation)
@@ -83,14 +91,14 @@ static void measure_calibration(struct evaluation *evaluation)
 {
     double gaps = 0;
 
-    for (size_t i = 0; i < evaluation->messages; i++) {
+    for (size_t i = 0; i < evaluation->predictions->len; i++) {
         const struct prediction *prediction = evaluation_prediction(evaluation, i);
         int index = (int)(prediction->confidence * CALIBRATION_BINS);
         struct calibration_bin *bin = &evaluation->bins[CLAMP(index, 0, CALIBRATION_BINS - 1)];
 
         bin->messages++;
         bin->confidence += prediction->confidence;
-        bin->accuracy += prediction->best == prediction->truth;
+        bin->accuracy += prediction_is_right(prediction);
     }
     for (int index = 0; index < CALIBRATION_BINS; index++) {
         struct calibration_bin *bin = &evaluation->bins[index];
@@ -99,7 +107,7 @@ static void measure_calibration(struct evaluation *evaluation)
         bin->confidence = share(bin->confidence, bin->messages);
         bin->accuracy = share(bin->accuracy, bin->messages);
     }
-    evaluation->calibration_error = share(gaps, evaluation->messages);
+    evaluation->calibration_error = share(gaps, evaluation->predictions->len);
 }
 
 static int commonest_first(const void *left, const void *right)
@@ -117,11 +125,11 @@ static void count_confusions(struct evaluation *evaluation)
     GArray *list = evaluation->confusions;
     size_t kept = 0;
 
-    for (size_t i = 0; i < evaluation->messages; i++) {
+    for (size_t i = 0; i < evaluation->predictions->len; i++) {
         const struct prediction *prediction = evaluation_prediction(evaluation, i);
         struct confusion error = {prediction->truth, prediction->best, 1};
 
-        if (error.best != error.truth)
+        if (error.best != error.truth && error.truth != NO_CATEGORY)
             g_array_append_val(list, error);
     }
     g_array_sort(list, commonest_first);
@@ -207,11 +215,13 @@ json_t *evaluation_json(const struct evaluation *evaluation)
         if (!score->known)
             json_array_append_new(unknown, json_string(score->name));
     }
-    return json_pack("{sI sf sf sf sf sf so so so}", "messages", (json_int_t)evaluation->messages,
-                     "accuracy", evaluation->accuracy, "macro_f1", evaluation->macro_f1, "coverage",
-                     evaluation->coverage, "precision", evaluation->precision, "calibration_error",
-                     evaluation->calibration_error, "categories", categories, "unknown_categories",
-                     unknown, "confusions", confusions_json(evaluation));
+    return json_pack(
+        "{sI sf sf sf sf sf sf s{sI sf} so so so}", "messages", (json_int_t)evaluation->messages,
+        "accuracy", evaluation->accuracy, "macro_f1", evaluation->macro_f1, "coverage",
+        evaluation->coverage, "precision", evaluation->precision, "calibration_error",
+        evaluation->calibration_error, "filed_right", evaluation->filed_right, "inbox", "messages",
+        (json_int_t)evaluation->inbox, "filed_away", evaluation->filed_away, "categories",
+        categories, "unknown_categories", unknown, "confusions", confusions_json(evaluation));
 }
 
 /*
@@ -235,12 +245,12 @@ struct comparison comparison_make(const struct evaluation *ours, const struct ev
 {
     struct comparison comparison = {.ours = ours, .other = other};
 
-    for (size_t i = 0; i < ours->messages; i++) {
+    for (size_t i = 0; i < ours->predictions->len; i++) {
         const struct prediction *a = evaluation_prediction(ours, i);
         const struct prediction *b = evaluation_prediction(other, i);
 
-        comparison.only_ours += a->best == a->truth && b->best != b->truth;
-        comparison.only_other += a->best != a->truth && b->best == b->truth;
+        comparison.only_ours += prediction_is_right(a) && !prediction_is_right(b);
+        comparison.only_other += !prediction_is_right(a) && prediction_is_right(b);
     }
     comparison.p_value = comparison_p_value(comparison.only_ours, comparison.only_other);
     return comparison;

@@ -40,12 +40,15 @@ struct evaluation {
     GArray *predictions; /* struct prediction */
 
     /* Set by evaluation_finish(). */
-    size_t messages;
+    size_t messages; /* filed; the inbox counts only in precision, calibration and filed_away */
+    size_t inbox;
     size_t tagged;
     double accuracy;
     double macro_f1; /* over the categories that have messages */
     double coverage;
-    double precision; /* of the tagged messages; 0 if there are none */
+    double precision;   /* of all tags; 0 if there are none */
+    double filed_right; /* filed mail that is tagged, and rightly */
+    double filed_away;  /* inbox mail that is tagged */
     double calibration_error;
     struct calibration_bin bins[CALIBRATION_BINS];
     GArray *confusions; /* struct confusion: the errors, commonest first */
@@ -65,6 +68,7 @@ struct evaluation *evaluation_new(const char *const *names, size_t count);
 
 /* Gives its index. All the mail of a category that the model does not know counts as errors. */
 int evaluation_add_category(struct evaluation *evaluation, const char *name, bool known);
+/* Mail that was left in the inbox has NO_CATEGORY as its truth. */
 void evaluation_add(struct evaluation *evaluation, struct prediction prediction);
 
 /* Call once, after the last prediction and before anything below. */
@@ -84,6 +88,11 @@ struct comparison comparison_make(const struct evaluation *ours, const struct ev
 double comparison_p_value(size_t only_ours, size_t only_other);
 /* A new object: the other model's figures, and the test's. */
 json_t *comparison_json(const struct comparison *comparison);
+
+static inline bool prediction_is_right(const struct prediction *prediction)
+{
+    return prediction->best == prediction->truth && prediction->best != NO_CATEGORY;
+}
 
 static inline struct category_score *evaluation_category(const struct evaluation *evaluation,
                                                          int category)

@@ -84,8 +84,7 @@ static bool learn_and_save(struct fitting *fitting, struct fit_report *report,
 
     struct annex annex = {fitting->terms.spellings, builder.statistics.messages,
                           &builder.index.vectors, &builder.exemplars};
-    bool saved =
-        writer_save(fitting->request->folder, &builder.data, &annex, report->model_id, failure);
+    bool saved = writer_save(fitting->request, &builder.data, &annex, report->model_id, failure);
     model_builder_release(&builder);
     dataset_release(&all);
     return saved;

@@ -22,6 +22,7 @@ struct fit_request {
     const char *folder;                     /* empty, and to receive the model files */
     fit_progress *progress;
     void *progress_context;
+    bool temporary; /* the files are not synced */
 };
 
 /*

@@ -36,10 +36,11 @@ static bool put(FILE *stream, const void *data, size_t size)
     return size == 0 || fwrite(data, size, 1, stream) == 1;
 }
 
-static bool write_file(const char *folder, enum file_kind kind, const struct section *sections,
-                       uint64_t *checksum_r, struct failure *failure)
+static bool write_file(const struct fit_request *request, enum file_kind kind,
+                       const struct section *sections, uint64_t *checksum_r,
+                       struct failure *failure)
 {
-    g_autofree char *path = g_build_filename(folder, file_name(kind), NULL);
+    g_autofree char *path = g_build_filename(request->folder, file_name(kind), NULL);
     struct file_header header = make_header(kind, sections);
     FILE *stream = fopen(path, "wxe");
     bool written = stream != NULL &&
@@ -49,7 +50,7 @@ static bool write_file(const char *folder, enum file_kind kind, const struct sec
     for (size_t i = 0; i < FILE_SECTION_LIMIT && written; i++)
         written = put(stream, sections[i].data, sections[i].size) &&
                   put(stream, padding, file_padded(sections[i].size) - sections[i].size);
-    written = written && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+    written = written && fflush(stream) == 0 && (request->temporary || fsync(fileno(stream)) == 0);
     if (!written)
         fail(failure, EX_IOERR, "cannot write %s: %s", path, strerror(errno));
     if (stream != NULL)
@@ -82,8 +83,8 @@ static void append_string(GByteArray *strings, const char *string)
     g_byte_array_append(strings, (const guint8 *)string, (guint)strlen(string) + 1);
 }
 
-bool writer_save(const char *folder, struct model_data *data, const struct annex *annex,
-                 char id_r[MODEL_ID_SIZE], struct failure *failure)
+bool writer_save(const struct fit_request *request, struct model_data *data,
+                 const struct annex *annex, char id_r[MODEL_ID_SIZE], struct failure *failure)
 {
     const struct corpus *corpus = annex->exemplars->corpus;
     g_autoptr(GByteArray) vectors = round_vectors(annex->vectors);
@@ -114,7 +115,7 @@ bool writer_save(const char *folder, struct model_data *data, const struct annex
     files[FILE_MANIFEST][1] = SECTION(names->data, names->len);
 
     for (int kind = 0; kind < FILE_KINDS; kind++) {
-        if (!write_file(folder, kind, files[kind], &checksum, failure))
+        if (!write_file(request, kind, files[kind], &checksum, failure))
             return false;
         if (kind < FILE_BOUND_KINDS)
             data->manifest.checksums[kind] = checksum;

@@ -5,6 +5,7 @@
 #include "model/score/model_data.h"
 #include "trainer/fit/algebra.h"
 #include "trainer/fit/dataset.h"
+#include "trainer/fit/fit.h"
 
 /* What only reports need. */
 struct annex {
@@ -14,8 +15,8 @@ struct annex {
     const struct dataset *exemplars;
 };
 
-/* Writes and syncs every file, and fills in the manifest's checksums on the way. */
-bool writer_save(const char *folder, struct model_data *data, const struct annex *annex,
-                 char id_r[MODEL_ID_SIZE], struct failure *failure);
+/* Writes every file, and fills in the manifest's checksums on the way. */
+bool writer_save(const struct fit_request *request, struct model_data *data,
+                 const struct annex *annex, char id_r[MODEL_ID_SIZE], struct failure *failure);
 
 #endif

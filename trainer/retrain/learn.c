@@ -116,7 +116,7 @@ static bool fit_in_staging(struct learning *learning, struct failure *failure)
 {
     const struct config *config = learning->config;
     struct training_report *report = learning->report;
-    struct fit_request request = {&config->fit, &config->verdict, ".", show_stage, learning};
+    struct fit_request request = {&config->fit, &config->verdict, ".", show_stage, learning, false};
     struct model_facts facts;
     struct failure cause;
     int origin;

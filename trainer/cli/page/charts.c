@@ -61,18 +61,21 @@ struct point {
 /* A point for each threshold, thinned out. No threshold can part messages of equal confidence. */
 static GArray *trace_curve(const struct evaluation *evaluation)
 {
-    size_t count = evaluation->messages;
+    size_t count = evaluation->predictions->len;
     g_autofree struct prediction *sorted =
         g_memdup2(evaluation->predictions->data, count * sizeof(struct prediction));
     GArray *curve = g_array_new(FALSE, FALSE, sizeof(struct point));
     size_t right = 0;
-    size_t next = count / 20; /* before this, a single error would swing the curve */
+    size_t filed = 0;
+    size_t next = evaluation->messages / 20; /* before this, a single error would swing the curve */
 
     qsort(sorted, count, sizeof(*sorted), most_confident_first);
     for (size_t i = 0; i < count; i++) {
-        right += sorted[i].best == sorted[i].truth;
+        right += prediction_is_right(&sorted[i]);
+        filed += sorted[i].truth != NO_CATEGORY;
         if (i + 1 == count || (i >= next && sorted[i + 1].confidence != sorted[i].confidence)) {
-            struct point point = {(double)(i + 1) / count, (double)right / (i + 1)};
+            struct point point = {(double)filed / MAX(evaluation->messages, 1),
+                                  (double)right / (i + 1)};
 
             g_array_append_val(curve, point);
             next = i + count / CURVE_POINTS;
@@ -131,7 +134,7 @@ void chart_calibration(GString *page, const struct evaluation *evaluation)
                         "<circle class='bin' cx='%.1f' cy='%.1f' r='%.1f'><title>%zu messages: "
                         "confidence %.1f%%, accuracy %.1f%%</title></circle>\n",
                         x_of(bin->confidence), y_of(bin->accuracy, 0),
-                        2.5 + 11 * sqrt((double)bin->messages / evaluation->messages),
+                        2.5 + 11 * sqrt((double)bin->messages / evaluation->predictions->len),
                         bin->messages, 100 * bin->confidence, 100 * bin->accuracy);
     }
     page_printf(page, "</svg>\n");

@@ -12,11 +12,16 @@ enum {
 static void write_figures(GString *page, const struct evaluation *evaluation)
 {
     page_printf(page, "<dl class='figures'>\n");
-    page_share(page, "Accuracy", evaluation->accuracy, "of all mail, by its best category");
+    page_share(page, "Accuracy", evaluation->accuracy, "of filed mail, by its best category");
     page_share(page, "Macro F1", evaluation->macro_f1, "every category counting alike");
     page_share(page, "Coverage", evaluation->coverage, "is tagged; the rest is " UNSURE_NAME);
     if (evaluation->tagged > 0)
         page_share(page, "Precision", evaluation->precision, "of the tags are right");
+    if (evaluation->inbox > 0) {
+        page_share(page, "Filed right", evaluation->filed_right,
+                   "of the folders' mail gets its own tag");
+        page_share(page, "Filed away", evaluation->filed_away, "of the inbox's mail gets a tag");
+    }
     page_printf(page,
                 "<div><dt>Calibration error</dt><dd><b>%.3f</b>between confidence and accuracy"
                 "</dd></div>\n</dl>\n",
@@ -59,7 +64,7 @@ static void write_charts(GString *page, const struct evaluation *evaluation)
     page_printf(page, "</section>\n");
 }
 
-/* `words` is NULL for a category that the model lacks. */
+/* `words` is NULL for a category that the model lacks, though earlier ones in a replay had it. */
 static void write_category(GString *page, const struct category_score *score,
                            const struct scored_word *words)
 {
@@ -69,7 +74,7 @@ static void write_category(GString *page, const struct category_score *score,
     page_bar(page, score->recall, score->messages > 0);
     page_bar(page, score->f1, score->messages > 0);
     page_printf(page, "<td class='text words'>");
-    if (words == NULL)
+    if (!score->known)
         page_printf(page, "<i>Not in the model, so its mail counts as errors.</i>");
     for (int i = 0; words != NULL && i < TOP_WORDS && words[i].spelling != NULL; i++) {
         g_autofree char *word = safe_text(words[i].spelling);
@@ -77,6 +82,16 @@ static void write_category(GString *page, const struct category_score *score,
         page_printf(page, "%s<bdi>%s</bdi>", i > 0 ? ", " : "", word);
     }
     page_printf(page, "</td></tr>\n");
+}
+
+static const struct scored_word *words_of(const struct evaluator *evaluator,
+                                          const struct scored_word *words, int category)
+{
+    for (size_t i = 0; i < model_category_count(evaluator->model); i++) {
+        if (evaluator->from_model[i] == category)
+            return words + i * TOP_WORDS;
+    }
+    return NULL;
 }
 
 static bool write_categories(GString *page, const struct evaluator *evaluator,
@@ -103,7 +118,7 @@ static bool write_categories(GString *page, const struct evaluator *evaluator,
     for (size_t i = 0; i < scores->len; i++) {
         const struct category_score *score = scores->pdata[i];
 
-        write_category(page, score, score->known ? words + (score - first) * TOP_WORDS : NULL);
+        write_category(page, score, words_of(evaluator, words, (int)(score - first)));
     }
     page_printf(page, "</table></div>\n</section>\n");
     spellings_free(&spellings);
@@ -128,28 +143,33 @@ static void write_suspects(GString *page, const struct evaluator *evaluator)
         g_autofree char *subject = safe_text(suspect->subject);
         g_autofree char *source = safe_text(suspect->source);
 
-        page_printf(page,
-                    "<tr><td class='text'><bdi>%s</bdi><small>%s</small></td>"
-                    "<td class='text'>%s</td><td class='name'>%s</td>"
-                    "<td class='number'>%.1f%%</td></tr>\n",
-                    subject[0] != '\0' ? subject : "(no subject)", source,
-                    evaluation_category(evaluator->evaluation, suspect->prediction.truth)->name,
-                    evaluation_category(evaluator->evaluation, suspect->prediction.best)->name,
-                    100 * suspect->prediction.confidence);
+        page_printf(
+            page,
+            "<tr><td class='text'><bdi>%s</bdi><small>%s</small></td>"
+            "<td class='text'>%s</td><td class='name'>%s</td>"
+            "<td class='number'>%.1f%%</td></tr>\n",
+            subject[0] != '\0' ? subject : "(no subject)", source,
+            suspect->prediction.truth == NO_CATEGORY
+                ? "(inbox)"
+                : evaluation_category(evaluator->evaluation, suspect->prediction.truth)->name,
+            evaluation_category(evaluator->evaluation, suspect->prediction.best)->name,
+            100 * suspect->prediction.confidence);
     }
     page_printf(page, "</table></div>\n</section>\n");
 }
 
-bool evaluation_page_write(const char *path, const struct evaluator *evaluator,
+bool evaluation_page_write(const char *path, const struct evaluator *evaluator, const char *note,
                            const struct comparison *comparison, struct failure *failure)
 {
-    g_autoptr(GString) page = page_new("evaluation");
+    g_autoptr(GString) page = page_new(evaluator->skips_unknown ? "replay" : "evaluation");
 
-    page_printf(
-        page,
-        "<p>Model %s &#183; method %s &#183; %zu messages &#183; %zu categories</p>\n<main>\n",
-        model_id(evaluator->model), method_name(evaluator->settings->method),
-        evaluator->evaluation->messages, model_category_count(evaluator->model));
+    page_printf(page,
+                "<p>Model %s &#183; method %s &#183; %zu messages &#183; %zu categories</p>\n",
+                model_id(evaluator->model), method_name(evaluator->settings->method),
+                evaluator->evaluation->messages, model_category_count(evaluator->model));
+    if (note[0] != '\0')
+        page_printf(page, "<p class='note'>%s</p>\n", note);
+    page_printf(page, "<main>\n");
     write_figures(page, evaluator->evaluation);
     if (comparison != NULL)
         write_comparison(page, comparison);

@@ -4,8 +4,8 @@
 
 #include "trainer/eval/evaluate.h"
 
-/* `comparison` may be NULL. */
-bool evaluation_page_write(const char *path, const struct evaluator *evaluator,
+/* `note` stands at the top, unless it is empty. `comparison` may be NULL. */
+bool evaluation_page_write(const char *path, const struct evaluator *evaluator, const char *note,
                            const struct comparison *comparison, struct failure *failure);
 
 void chart_precision_against_coverage(GString *page, const struct evaluation *evaluation);
