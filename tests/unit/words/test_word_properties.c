@@ -241,7 +241,8 @@ static void the_rest_follows_the_opening(void **state)
     for (int i = 0; i < 1000; i++)
         g_string_append(body, "中国。");
     struct text text = {.fields = {{"a b", 3}, {"c", 1}, {body->str, body->len}}};
-    size_t opening = 3 + 2 * (OPENING_SIZE / strlen("中国。") + 1);
+    /* The size is reached inside a full stop, so the gap is the next one. */
+    size_t opening = 3 + 2 * (OPENING_SIZE / strlen("中国。") + 2);
 
     const struct words *words = segmenter_open(segmenter, &text);
     assert_false(words->complete);
