@@ -97,9 +97,8 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
         vote(verdict_r, scorer);
         verdict_r->confidence = confidence_of(calibration, &scorer->evidence);
     }
-    verdict_r->doubt = (verdict_r->notes & NOTE_ENCRYPTED) != 0
-                           ? DOUBT_ENCRYPTED
-                           : confidence_doubt(calibration, settings, &scorer->evidence);
+    verdict_r->doubt = doubt_after_reading(
+        confidence_doubt(calibration, settings, &scorer->evidence), verdict_r->notes);
     return true;
 }
 

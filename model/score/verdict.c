@@ -22,6 +22,17 @@ void verdict_init(struct verdict *verdict, enum method method, enum doubt doubt,
     verdict->category_count = category_count;
 }
 
+enum doubt doubt_after_reading(enum doubt doubt, unsigned notes)
+{
+    if (notes & NOTE_ENCRYPTED)
+        return DOUBT_ENCRYPTED;
+    if (notes & NOTE_TNEF_OR_RTF)
+        return DOUBT_TNEF_OR_RTF;
+    if ((notes & NOTE_ILLEGIBLE) || ((notes & NOTE_GARBLED) && doubt != DOUBT_NONE))
+        return DOUBT_UNDECODABLE;
+    return doubt;
+}
+
 size_t verdict_leaders(const struct verdict *verdict, int *leaders_r, size_t count)
 {
     size_t found = 0;
@@ -70,6 +81,8 @@ const char *doubt_name(enum doubt doubt)
         [DOUBT_UNFAMILIAR] = "unfamiliar",
         [DOUBT_LITTLE_TEXT] = "too-little-text",
         [DOUBT_ENCRYPTED] = "encrypted",
+        [DOUBT_TNEF_OR_RTF] = "tnef-or-rtf",
+        [DOUBT_UNDECODABLE] = "undecodable",
         [DOUBT_MIXED_MODELS] = "mixed-models",
     };
 
@@ -82,9 +95,9 @@ const char *limit_name_next(unsigned *notes)
         unsigned note;
         const char *name;
     } limits[] = {
-        {NOTE_TEXT_LIMIT, "text"},     {NOTE_DEPTH_LIMIT, "depth"}, {NOTE_PART_LIMIT, "parts"},
-        {NOTE_HEADER_LIMIT, "header"}, {NOTE_INPUT_LIMIT, "input"}, {NOTE_MARK_LIMIT, "marks"},
-        {NOTE_NO_MEMORY, "memory"},
+        {NOTE_TEXT_LIMIT, "text"},     {NOTE_DEPTH_LIMIT, "depth"},   {NOTE_PART_LIMIT, "parts"},
+        {NOTE_HEADER_LIMIT, "header"}, {NOTE_INPUT_LIMIT, "input"},   {NOTE_MARK_LIMIT, "marks"},
+        {NOTE_NO_MEMORY, "memory"},    {NOTE_GARBLED, "undecodable"},
     };
 
     for (size_t i = 0; i < sizeof(limits) / sizeof(limits[0]); i++) {

@@ -29,6 +29,8 @@ enum doubt {
     DOUBT_UNFAMILIAR, /* it resembles no category */
     DOUBT_LITTLE_TEXT,
     DOUBT_ENCRYPTED,
+    DOUBT_TNEF_OR_RTF,
+    DOUBT_UNDECODABLE,
     DOUBT_MIXED_MODELS, /* its recipients have different models */
 };
 
@@ -60,6 +62,9 @@ struct verdict {
 /* A verdict without votes. */
 void verdict_init(struct verdict *verdict, enum method method, enum doubt doubt,
                   size_t category_count);
+
+/* Text that could not be read overrules the `doubt` that the scores gave, or explains it. */
+enum doubt doubt_after_reading(enum doubt doubt, unsigned notes);
 
 /* Writes up to `count` categories, `best` first and then by votes. Returns how many. */
 size_t verdict_leaders(const struct verdict *verdict, int *leaders_r, size_t count);

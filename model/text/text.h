@@ -45,6 +45,9 @@ enum text_note {
     NOTE_ENCRYPTED = 1 << 6,
     NOTE_UNDECODABLE = 1 << 7, /* some bytes were not valid in their charset */
     NOTE_NO_MEMORY = 1 << 8,
+    NOTE_GARBLED = 1 << 9,      /* so many bytes were not valid that it may cost the verdict */
+    NOTE_ILLEGIBLE = 1 << 10,   /* so many that the rest is not to be trusted */
+    NOTE_TNEF_OR_RTF = 1 << 11, /* the only body is in one of these forms, which are not read */
 };
 
 struct text_span {
