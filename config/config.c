@@ -25,6 +25,7 @@ static bool parse_method(const char *text, void *field, struct failure *failure)
 const struct config_key config_keys[] = {
     {CONFIG_KEY(config, model, KEY_PATH)},
     {CONFIG_KEY(config, archives, KEY_ARCHIVES)},
+    {CONFIG_KEY(config, unsorted, KEY_ARCHIVES)},
     {VERDICT_KEY(method, KEY_CUSTOM), .parse = parse_method},
     {VERDICT_KEY(min_confidence, KEY_SHARE)},
     {VERDICT_KEY(precision, KEY_SHARE)},

@@ -16,7 +16,8 @@ struct config {
 
     const char *model;
     struct string_list archives; /* as on the command line: PATH or NAME=PATH */
-    struct entry_list models;    /* of struct model_entry */
+    struct string_list unsorted;
+    struct entry_list models; /* of struct model_entry */
     const char *model_template;
     const char *archives_template;
 

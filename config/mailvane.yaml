@@ -8,6 +8,7 @@
 #archives:
 #  - /home/support/Maildir
 #  - billing=/srv/mail/old-invoices.mbox
+#unsorted: [/srv/mail/backlog.mbox]
 
 # How to decide: combined, imcm, sr or nb. Below min_confidence, a message is unsure.
 #method: combined
@@ -20,6 +21,7 @@
 #  - recipients: [sales@example.org, example.net]
 #    model: /var/lib/mailvane/sales
 #    archives: [/srv/vmail/sales]
+#    unsorted: [/srv/export/sales.mbox]
 #    user: vmail
 
 # A model for every {user} or {domain} that has one, and where `train --all` finds their mail.
@@ -48,6 +50,7 @@
 #    "Invoices*": billing
 
 #training:
+#  inbox: left                     # or unsorted, if nobody has sorted it yet; or skip
 #  max_age_days: 730               # no limit by default
 #  max_messages: 20000             # per category; no limit by default
 #  keep_versions: 5

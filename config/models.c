@@ -10,6 +10,7 @@ const struct config_key model_entry_keys[] = {
     {CONFIG_KEY(model_entry, recipients, KEY_LIST), .check = address_check_pattern},
     {CONFIG_KEY(model_entry, model, KEY_PATH)},
     {CONFIG_KEY(model_entry, archives, KEY_ARCHIVES)},
+    {CONFIG_KEY(model_entry, unsorted, KEY_ARCHIVES)},
     {CONFIG_KEY(model_entry, user, KEY_STRING)},
     {0},
 };
@@ -113,7 +114,8 @@ static void add_templated(const struct config *config, GPtrArray *all, GHashTabl
 
 GPtrArray *config_all_models(const struct config *config)
 {
-    const struct model_entry main_entry = {.model = config->model, .archives = config->archives};
+    const struct model_entry main_entry = {
+        .model = config->model, .archives = config->archives, .unsorted = config->unsorted};
     const struct model_entry *entries = config->models.entries;
     g_autoptr(GHashTable) by_model = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *all = g_ptr_array_new_with_free_func(g_free);

@@ -14,8 +14,21 @@ struct model_entry {
     struct string_list recipients; /* see address_match() */
     const char *model;
     struct string_list archives; /* as on the command line: PATH or NAME=PATH */
+    struct string_list unsorted; /* mail without labels */
     const char *user;            /* who reads the archives; may be NULL */
 };
+
+/* All that it reads: the archives, and then the unsorted mail. */
+static inline size_t model_entry_source_count(const struct model_entry *entry)
+{
+    return entry->archives.count + entry->unsorted.count;
+}
+
+static inline const char *model_entry_source(const struct model_entry *entry, size_t i)
+{
+    return i < entry->archives.count ? entry->archives.items[i]
+                                     : entry->unsorted.items[i - entry->archives.count];
+}
 
 extern const struct config_key model_entry_keys[];
 

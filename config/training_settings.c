@@ -55,9 +55,12 @@ const struct config_key category_keys[] = {
     {0},
 };
 
-const struct training_settings training_defaults = {.keep_versions = 5};
+const struct training_settings training_defaults = {.inbox = INBOX_LEFT, .keep_versions = 5};
+
+static const char *const inbox_uses[] = {"skip", "left", "unsorted", NULL};
 
 const struct config_key training_keys[] = {
+    {CONFIG_KEY(training_settings, inbox, KEY_CHOICE), .choices = inbox_uses},
     {CONFIG_KEY(training_settings, max_age_days, KEY_INTEGER), .max = 100 * 365},
     {CONFIG_KEY(training_settings, max_messages, KEY_INTEGER)},
     {CONFIG_KEY(training_settings, keep_versions, KEY_INTEGER), .min = 2, .max = 1000},

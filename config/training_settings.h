@@ -23,8 +23,16 @@ extern const struct config_key category_keys[];
  */
 char *category_name_normalise(const char *name, const char **problem_r);
 
+/* What the mail in an inbox is taken for. */
+enum inbox_use {
+    INBOX_SKIP,
+    INBOX_LEFT,
+    INBOX_UNSORTED,
+};
+
 /* Which mail is kept, and how models are published. */
 struct training_settings {
+    enum inbox_use inbox;
     uint32_t max_age_days;  /* 0 for no limit */
     uint32_t max_messages;  /* per category; 0 for no limit */
     uint32_t keep_versions; /* the live one included */

@@ -68,7 +68,7 @@ static void decode_names(const char *name)
     struct place top;
     struct place child;
 
-    place_init(&top, &defaults, NULL);
+    place_init(&top, &defaults, false, NULL);
     place_enter_folder(&top, name, true, &child);
     check_place(&child);
     place_enter_mailbox(&top, name, false, &child);

@@ -61,10 +61,14 @@ static bool fail_empty(struct scan *scan, const char *path, const char *advice)
                 advice);
 }
 
+static const char *path_of(const char *archive)
+{
+    return g_file_test(archive, G_FILE_TEST_EXISTS) ? archive : path_of_archive(archive);
+}
+
 static bool read_archive(struct scan *scan, const char *argument)
 {
-    const char *path =
-        g_file_test(argument, G_FILE_TEST_EXISTS) ? argument : path_of_archive(argument);
+    const char *path = path_of(argument);
     bool named = path != argument;
     size_t before = scan->messages;
     g_autofree char *name = NULL;
@@ -79,7 +83,8 @@ static bool read_archive(struct scan *scan, const char *argument)
         if (name == NULL)
             return fail(scan->failure, EX_USAGE, "the category name \"%s\" %s", typed, problem);
     }
-    place_init(&top, scan->request->categories, name);
+    place_init(&top, scan->request->categories, scan->request->inbox == INBOX_SKIP, name);
+    scan_note_place(scan, &top);
     if (top.skipped != NULL)
         ok = scan_skip(scan, &top, NULL);
     else
@@ -97,7 +102,7 @@ bool archive_read_labelled(const char *const *archives, const struct archive_req
                            struct failure *failure)
 {
     struct scan scan;
-    bool ok = scan_init(&scan, request, true, failure);
+    bool ok = scan_init(&scan, request, SCAN_LABELLED, failure);
 
     for (size_t i = 0; ok && archives[i] != NULL; i++)
         ok = read_archive(&scan, archives[i]);
@@ -107,22 +112,34 @@ bool archive_read_labelled(const char *const *archives, const struct archive_req
     return ok;
 }
 
-bool archive_read_unlabelled(const char *const *paths, const struct archive_request *request,
-                             struct failure *failure)
+static bool read_paths(const char *const *paths, const struct archive_request *request,
+                       enum scan_purpose purpose, struct failure *failure)
 {
     static const char *const standard_input[] = {STANDARD_INPUT, NULL};
     struct scan scan;
     struct place top;
-    bool ok = scan_init(&scan, request, false, failure);
+    bool ok = scan_init(&scan, request, purpose, failure);
 
     if (paths == NULL || paths[0] == NULL)
         paths = standard_input;
-    place_init(&top, NULL, NULL);
+    place_init(&top, NULL, false, NULL);
     for (size_t i = 0; ok && paths[i] != NULL; i++)
-        ok = read_path(&scan, &top, paths[i]);
-    if (ok && scan.messages == 0)
+        ok = read_path(&scan, &top, purpose == SCAN_UNSORTED ? path_of(paths[i]) : paths[i]);
+    if (ok && scan.messages == 0 && purpose == SCAN_UNLABELLED)
         ok = fail_empty(&scan, paths[1] == NULL ? paths[0] : "any of these paths", "");
     place_clear(&top);
     scan_clear(&scan);
     return ok;
+}
+
+bool archive_read_unlabelled(const char *const *paths, const struct archive_request *request,
+                             struct failure *failure)
+{
+    return read_paths(paths, request, SCAN_UNLABELLED, failure);
+}
+
+bool archive_read_unsorted(const char *const *paths, const struct archive_request *request,
+                           struct failure *failure)
+{
+    return read_paths(paths, request, SCAN_UNSORTED, failure);
 }

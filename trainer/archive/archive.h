@@ -6,6 +6,7 @@
 #define TRAINER_ARCHIVE_ARCHIVE_H
 
 #include "config/training_settings.h"
+#include "model/tag/tag.h"
 #include "trainer/archive/mail.h"
 #include "trainer/archive/tally.h"
 
@@ -13,18 +14,20 @@ struct archive_request {
     const struct text_settings *text;
     mail_sink *sink;
     void *sink_context;
-    struct tally *tally; /* receives what was read and what was skipped */
+    struct tally *tally;                /* receives what was read and what was skipped */
+    const struct tag_settings *headers; /* how our own are named, or NULL to pass over them */
 
     /* For labelled mail only. */
     const struct category_settings *categories;
-    const char *category_header; /* the full name of our own Category header, or NULL */
+    enum inbox_use inbox;
 };
 
 /*
  * Each of the NULL-terminated `archives` is a folder whose children are categories, a Maildir++, a
  * tar or zip of either, a mailbox whose headers name categories, or NAME=PATH. Fails if one is
  * missing, holds no mail, has an unreadable folder or passes a limit. Unreadable messages are
- * skipped and tallied. The sink never sees more than CATEGORY_LIMIT different categories.
+ * skipped and tallied. The sink never sees more than CATEGORY_LIMIT different categories. The
+ * inbox's mail comes too, all of it, unless the request skips it.
  */
 bool archive_read_labelled(const char *const *archives, const struct archive_request *request,
                            struct failure *failure);
@@ -35,5 +38,9 @@ bool archive_read_labelled(const char *const *archives, const struct archive_req
  */
 bool archive_read_unlabelled(const char *const *paths, const struct archive_request *request,
                              struct failure *failure);
+
+/* The same, as MAIL_UNSORTED with all of struct mail filled in. Finding no mail is no failure. */
+bool archive_read_unsorted(const char *const *paths, const struct archive_request *request,
+                           struct failure *failure);
 
 #endif

@@ -71,6 +71,11 @@ char *category_for_name(const struct category_settings *settings, const char *na
     return category;
 }
 
+bool category_is_excluded(const struct category_settings *settings, const char *name)
+{
+    return match_list(&settings->exclude, name, name) != MATCH_NONE;
+}
+
 static void add_label(struct labels *labels, char *name)
 {
     if (g_strstrip(name)[0] != '\0')

@@ -20,6 +20,8 @@ enum {
 char *category_for_name(const struct category_settings *settings, const char *name,
                         enum folder_role role, char **reason_r);
 
+bool category_is_excluded(const struct category_settings *settings, const char *name);
+
 struct labels {
     GPtrArray *names; /* the caller unrefs it; over LABEL_LIMIT long if there were too many */
     bool unread;

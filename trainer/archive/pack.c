@@ -168,17 +168,19 @@ bool pack_read(struct scan *scan, const struct stored_file *top, struct unpacker
         struct stored_file file = *top;
         size_t path_length;
 
-        if (count == 0 || member.type == S_IFDIR)
+        if (count == 0)
             continue;
         path_length = scan_push_path(scan, member.path);
         if (count > FOLDER_DEPTH_LIMIT) {
             ok = scan_fail_too_deep(scan);
             break;
         }
-        trail_follow(&trail, &layout, names, count - 1);
+        trail_follow(&trail, &layout, names, count - (member.type != S_IFDIR));
         file.folder = trail_end(&trail);
         file.name = names[count - 1];
-        ok = read_member(scan, &file, member.type, unpacker_input(unpacker));
+        scan_note_place(scan, file.folder);
+        if (member.type != S_IFDIR)
+            ok = read_member(scan, &file, member.type, unpacker_input(unpacker));
         g_string_truncate(scan->path, path_length);
     }
     trail_cut(&trail, 0);

@@ -13,11 +13,20 @@ static void settle_category(struct place *place)
             category_for_name(place->settings, place->name, place->role, &place->skipped);
     else if (place->role == ROLE_DISCARD)
         place->skipped = g_strdup("not a topic");
+    place->inbox = place->role == ROLE_INBOX && place->category == NULL;
+    if (place->inbox && !place->skips_inbox && !category_is_excluded(place->settings, place->name))
+        g_clear_pointer(&place->skipped, g_free);
 }
 
-void place_init(struct place *place, const struct category_settings *settings, const char *name)
+void place_init(struct place *place, const struct category_settings *settings, bool skips_inbox,
+                const char *name)
 {
-    *place = (struct place){.settings = settings, .name = g_strdup(name), .given = name != NULL};
+    *place = (struct place){.settings = settings,
+                            .name = g_strdup(name),
+                            .given = name != NULL,
+                            .skips_inbox = skips_inbox};
+    if (g_strcmp0(name, "INBOX") == 0)
+        place->role = ROLE_INBOX;
     if (settings != NULL && name == NULL) {
         place->branches = true;
         place->header = settings->header;
@@ -29,7 +38,7 @@ static void inherit(const struct place *parent, struct place *place_r)
 {
     *place_r = *parent;
     place_r->depth++;
-    place_r->branches = false;
+    place_r->branches = place_r->inbox = false;
     place_r->name = g_strdup(parent->name);
     place_r->group = place_r->category = place_r->skipped = NULL;
 }
@@ -112,6 +121,14 @@ void place_enter_folder(const struct place *parent, const char *name, bool in_ma
     settle_category(place_r);
 }
 
+/* Whoever names spam.mbox wants that category, but nobody wants mail tagged "Inbox". */
+static void name_after_file(struct place *place, const char *stem)
+{
+    place->name = name_decode(stem);
+    if (name_role(place->name) == ROLE_INBOX)
+        place->role = ROLE_INBOX;
+}
+
 void place_enter_mailbox(const struct place *parent, const char *name, bool is_archive,
                          struct place *place_r)
 {
@@ -128,7 +145,7 @@ void place_enter_mailbox(const struct place *parent, const char *name, bool is_a
     else if (!is_archive)
         descend(place_r, stem, "/", parent->branches);
     else if (!parent->given)
-        place_r->name = name_decode(stem);
+        name_after_file(place_r, stem);
     settle_category(place_r);
 }
 

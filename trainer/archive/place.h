@@ -26,18 +26,21 @@ struct place {
     int depth;
     bool branches; /* each child is a category of its own */
     bool given;    /* named on the command line */
+    bool skips_inbox;
 
     char *name; /* as a mail program would show it; NULL at the top */
     enum folder_role role;
     char *group; /* the newsgroup that a spool would keep here, or NULL */
 
+    bool inbox;         /* it is the inbox, and no category */
     const char *header; /* names the categories, before `category` does; or NULL */
     char *category;     /* or NULL */
     char *skipped;      /* why no mail is read here, or NULL */
 };
 
 /* The top of an archive. `name`, if there is one, is the category of all that lies below. */
-void place_init(struct place *place, const struct category_settings *settings, const char *name);
+void place_init(struct place *place, const struct category_settings *settings, bool skips_inbox,
+                const char *name);
 
 /* `in_maildir` says that the parent has a cur/. */
 void place_enter_folder(const struct place *parent, const char *name, bool in_maildir,

@@ -18,24 +18,38 @@ static void keep_header(void *context, const char *name, const char *value)
     }
 }
 
-bool scan_init(struct scan *scan, const struct archive_request *request, bool labelled,
+static void keep_own_header(struct scan *scan, enum kept_header kept, const char *suffix)
+{
+    char *name = scan->own_names[kept - KEPT_VERDICT];
+
+    tag_name(scan->request->headers, TAG_CATEGORY, name);
+    g_stpcpy(strrchr(name, '-') + 1, suffix);
+    scan->kept_names[kept] = name;
+}
+
+bool scan_init(struct scan *scan, const struct archive_request *request, enum scan_purpose purpose,
                struct failure *failure)
 {
     *scan = (struct scan){
         .request = request,
+        .purpose = purpose,
         .failure = failure,
         .path = g_string_new(NULL),
         .message = message_new(request->text),
-        .kept_names = {"Message-ID", "References", "In-Reply-To", "Date", "Newsgroups",
-                       request->category_header},
+        .kept_names = {"Message-ID", "References", "In-Reply-To", "Date", "Newsgroups"},
         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .categories = g_ptr_array_new(),
     };
     for (int kept = 0; kept < KEPT_COUNT; kept++)
         scan->kept[kept] = g_string_new(NULL);
+    if (request->headers != NULL) {
+        keep_own_header(scan, KEPT_VERDICT, "Category");
+        keep_own_header(scan, KEPT_STATUS, "Status");
+        keep_own_header(scan, KEPT_FILED, "Filed");
+    }
     if (scan->message == NULL)
         return fail_no_memory(failure);
-    if (labelled)
+    if (purpose != SCAN_UNLABELLED)
         message_observe(scan->message, keep_header, scan);
     return true;
 }
@@ -50,10 +64,15 @@ void scan_clear(struct scan *scan)
     g_string_free(scan->path, TRUE);
 }
 
+void scan_note_place(struct scan *scan, const struct place *place)
+{
+    scan->request->tally->has_inbox |= place->inbox;
+}
+
 void scan_begin_message(struct scan *scan, const struct place *place)
 {
     message_reset(scan->message);
-    if (place->settings == NULL)
+    if (scan->purpose == SCAN_UNLABELLED)
         return;
     scan->kept_names[KEPT_LABELS] = place->header;
     for (int kept = 0; kept < KEPT_COUNT; kept++)
@@ -71,15 +90,33 @@ static void add_category(struct scan *scan, const char *category)
         g_ptr_array_add(scan->categories, known);
 }
 
-static void add_label(struct scan *scan, const struct place *place, const char *name)
+static bool reads_inbox(const struct scan *scan, const char *name)
 {
-    g_autofree char *reason = NULL;
-    g_autofree char *category = category_for_name(place->settings, name, name_role(name), &reason);
+    return scan->request->inbox != INBOX_SKIP &&
+           !category_is_excluded(scan->request->categories, name);
+}
 
-    if (category != NULL)
+/* Returns the role that it has, or ROLE_TOPIC if the settings make it a category. */
+static enum folder_role add_label(struct scan *scan, const struct place *place, const char *name)
+{
+    enum folder_role role = name_role(name);
+    g_autofree char *reason = NULL;
+    g_autofree char *category = category_for_name(place->settings, name, role, &reason);
+
+    if (category != NULL) {
         add_category(scan, category);
-    else
+        return ROLE_TOPIC;
+    }
+    scan->request->tally->has_inbox |= role == ROLE_INBOX;
+    if (role != ROLE_INBOX || !reads_inbox(scan, name))
         tally_skip_folder(scan->request->tally, name, reason);
+    return role;
+}
+
+static void take_as_inbox(struct scan *scan, const char *name, struct mail *mail)
+{
+    if (reads_inbox(scan, name))
+        mail->kind = scan->request->inbox == INBOX_LEFT ? MAIL_LEFT : MAIL_UNSORTED;
 }
 
 /* Like file_message(), fills in scan->categories and returns why it might be empty. */
@@ -87,14 +124,22 @@ static const char *file_by_header(struct scan *scan, const struct place *place, 
 {
     struct labels labels = labels_parse(place->header, scan->kept[KEPT_LABELS]->str);
     g_autoptr(GPtrArray) names = labels.names;
+    const char *inbox = NULL;
+    bool topical = false;
 
     mail->unread |= labels.unread;
     if (labels.discarded)
         return "trashed";
     if (names->len > LABEL_LIMIT)
         return "with too many labels";
-    for (size_t i = 0; i < names->len; i++)
-        add_label(scan, place, names->pdata[i]);
+    for (size_t i = 0; i < names->len; i++) {
+        enum folder_role role = add_label(scan, place, names->pdata[i]);
+
+        inbox = role == ROLE_INBOX ? names->pdata[i] : inbox;
+        topical |= role == ROLE_TOPIC;
+    }
+    if (inbox != NULL && !topical)
+        take_as_inbox(scan, inbox, mail);
     return "without a topic's label";
 }
 
@@ -121,6 +166,8 @@ static const char *file_message(struct scan *scan, const struct place *place,
     }
     if (place->category != NULL)
         add_category(scan, place->category);
+    else if (place->inbox)
+        take_as_inbox(scan, place->name, mail);
     return place->header != NULL ? "without the category header" : "outside any category";
 }
 
@@ -144,6 +191,8 @@ static void describe(struct scan *scan, struct mail *mail)
     mail->references = kept[KEPT_REFERENCES]->str;
     mail->stored_category = kept[KEPT_VERDICT]->str;
     mail->date = kept[KEPT_DATE]->str;
+    mail->auto_filed = kept[KEPT_FILED]->len > 0;
+    mail->by_thread = strstr(kept[KEPT_STATUS]->str, "route=thread") != NULL;
 }
 
 bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored)
@@ -160,12 +209,14 @@ bool scan_end_message(struct scan *scan, const struct place *place, struct store
     };
 
     mail.text.notes |= stored.notes;
-    if (place->settings != NULL) {
+    if (scan->purpose == SCAN_UNSORTED) {
+        mail.kind = MAIL_UNSORTED;
+    } else if (scan->purpose == SCAN_LABELLED) {
         const char *reason = file_message(scan, place, stored, &mail);
 
-        if (scan->categories->len == 0 && place->skipped != NULL)
-            return scan_skip(scan, place, reason);
-        if (scan->categories->len == 0) {
+        if (mail.kind == MAIL_FILED && scan->categories->len == 0) {
+            if (place->skipped != NULL)
+                return scan_skip(scan, place, reason);
             tally_skip(request->tally, "", reason);
             return true;
         }
@@ -174,17 +225,22 @@ bool scan_end_message(struct scan *scan, const struct place *place, struct store
                         "more than %d categories, which is the limit, at %s; choose some with "
                         "categories.include, or merge them with categories.rename",
                         CATEGORY_LIMIT, mail.source);
+    }
+    if (scan->purpose != SCAN_UNLABELLED) {
         describe(scan, &mail);
-        for (size_t i = 0; i < mail.category_count; i++)
-            tally_read(request->tally, mail.categories[i]);
+        tally_read_mail(request->tally, &mail);
     }
     scan->messages++;
     return request->sink(request->sink_context, &mail, scan->failure);
 }
 
 /* A dotted folder, such as .git, shows itself to be a category only by its cur/ and new/. */
-static const char *row_name(const struct place *place)
+static const char *row_name(const struct scan *scan, const struct place *place)
 {
+    if (scan->purpose == SCAN_UNSORTED)
+        return TALLY_UNSORTED;
+    if (place->inbox && place->skipped == NULL)
+        return scan->request->inbox == INBOX_UNSORTED ? TALLY_UNSORTED : TALLY_INBOX;
     if (place->category == NULL || place->header != NULL || place->kind == PLACE_DOTTED)
         return "";
     return place->category;
@@ -195,13 +251,13 @@ bool scan_skip(struct scan *scan, const struct place *place, const char *reason)
     if (place->skipped != NULL)
         tally_skip_folder(scan->request->tally, place->name, place->skipped);
     else
-        tally_skip(scan->request->tally, row_name(place), reason);
+        tally_skip(scan->request->tally, row_name(scan, place), reason);
     return true;
 }
 
 bool scan_skip_unreadable(struct scan *scan, const struct place *place, const char *error)
 {
-    tally_unreadable(scan->request->tally, row_name(place), scan->path->str, error);
+    tally_unreadable(scan->request->tally, row_name(scan, place), scan->path->str, error);
     return true;
 }
 

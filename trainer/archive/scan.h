@@ -6,6 +6,12 @@
 #include "trainer/archive/archive.h"
 #include "trainer/archive/place.h"
 
+enum scan_purpose {
+    SCAN_UNLABELLED,
+    SCAN_UNSORTED,
+    SCAN_LABELLED,
+};
+
 enum kept_header {
     KEPT_MESSAGE_ID,
     KEPT_REFERENCES,
@@ -13,21 +19,25 @@ enum kept_header {
     KEPT_DATE,
     KEPT_NEWSGROUPS,
     KEPT_VERDICT,
+    KEPT_STATUS,
+    KEPT_FILED,
     KEPT_LABELS,
     KEPT_COUNT,
 };
 
 struct scan {
     const struct archive_request *request;
+    enum scan_purpose purpose;
     struct failure *failure;
     GString *path;   /* of what is being read; each level appends to it, and cuts it back */
     size_t messages; /* handed to the sink */
 
     struct message *message;
     const char *kept_names[KEPT_COUNT]; /* any may be NULL */
-    GString *kept[KEPT_COUNT];          /* the first of each header */
-    GHashTable *known;                  /* every category so far */
-    GPtrArray *categories;              /* the current message's; `known` owns them */
+    char own_names[KEPT_LABELS - KEPT_VERDICT][TAG_NAME_SIZE];
+    GString *kept[KEPT_COUNT]; /* the first of each header */
+    GHashTable *known;         /* every category so far */
+    GPtrArray *categories;     /* the current message's; `known` owns them */
 };
 
 /* What the store, rather than the message, says. */
@@ -37,9 +47,12 @@ struct store_state {
     unsigned notes; /* enum text_note */
 };
 
-bool scan_init(struct scan *scan, const struct archive_request *request, bool labelled,
+bool scan_init(struct scan *scan, const struct archive_request *request, enum scan_purpose purpose,
                struct failure *failure);
 void scan_clear(struct scan *scan);
+
+/* Tallies a folder or mailbox that has been found, if it is the inbox. */
+void scan_note_place(struct scan *scan, const struct place *place);
 
 /* Begin, feed scan->message, end. A message that is never ended is forgotten. */
 void scan_begin_message(struct scan *scan, const struct place *place);

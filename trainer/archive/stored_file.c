@@ -61,6 +61,7 @@ bool stored_file_is_wanted(struct scan *scan, const struct stored_file *file)
         return file->folder->skipped == NULL || may_be_wanted_article(file) ||
                !scan_skip(scan, file->folder, NULL);
     place_enter_mailbox(file->folder, file->name, false, &mailbox);
+    scan_note_place(scan, &mailbox);
     wanted = mailbox.skipped == NULL || !scan_skip(scan, &mailbox, NULL);
     place_clear(&mailbox);
     return wanted;
@@ -128,6 +129,7 @@ static bool read_mailbox(struct scan *scan, const struct stored_file *file, stru
         ok = read_mbox(scan, file->folder, mbox);
     } else {
         place_enter_mailbox(file->folder, file->name, file->is_argument, &place);
+        scan_note_place(scan, &place);
         /* The name of a Takeout file, unlike its labels, may be one that the settings skip. */
         if (place.skipped != NULL && !(file->is_argument && place.header != NULL))
             ok = scan_skip(scan, &place, NULL);

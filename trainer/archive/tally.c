@@ -29,7 +29,7 @@ struct tally *tally_new(void)
 {
     struct tally *tally = g_new(struct tally, 1);
 
-    *tally = (struct tally){tree_new(row_free), tree_new(g_free), tree_new(g_free)};
+    *tally = (struct tally){tree_new(row_free), tree_new(g_free), tree_new(g_free), false};
     return tally;
 }
 
@@ -70,6 +70,14 @@ void tally_add_skipped(struct tally *tally, const char *category, const char *re
 void tally_read(struct tally *tally, const char *category)
 {
     row_of(tally, category)->read++;
+}
+
+void tally_read_mail(struct tally *tally, const struct mail *mail)
+{
+    if (mail->kind != MAIL_FILED)
+        tally_read(tally, mail->kind == MAIL_LEFT ? TALLY_INBOX : TALLY_UNSORTED);
+    for (size_t i = 0; i < mail->category_count; i++)
+        tally_read(tally, mail->categories[i]);
 }
 
 void tally_skip(struct tally *tally, const char *category, const char *reason)

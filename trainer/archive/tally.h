@@ -4,6 +4,12 @@
 
 #include <glib.h>
 
+#include "trainer/archive/mail.h"
+
+/* The rows of MAIL_LEFT and MAIL_UNSORTED. */
+#define TALLY_INBOX "(inbox)"
+#define TALLY_UNSORTED "(unsorted)"
+
 struct tally_row {
     size_t read;
     GTree *skipped; /* reason to size_t */
@@ -14,6 +20,7 @@ struct tally {
     GTree *rows;       /* category, or "" for none, to struct tally_row */
     GTree *folders;    /* name to reason */
     GTree *unreadable; /* path to error */
+    bool has_inbox;    /* even one that is empty or skipped */
 };
 
 struct tally *tally_new(void);
@@ -21,6 +28,7 @@ void tally_free(struct tally **tally);
 
 /* Strings are copied. A reason reads well after a number: "12 duplicate", "3 too old". */
 void tally_read(struct tally *tally, const char *category);
+void tally_read_mail(struct tally *tally, const struct mail *mail);
 void tally_skip(struct tally *tally, const char *category, const char *reason);
 void tally_add_skipped(struct tally *tally, const char *category, const char *reason, size_t count);
 /* Turns `count` messages that were tallied as read into skipped ones. */

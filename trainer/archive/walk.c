@@ -100,6 +100,7 @@ static bool visit_folder(const struct open_folder *parent, const char *name, int
     bool ok;
 
     place_enter_folder(parent->place, name, parent->is_maildir, &place);
+    scan_note_place(parent->scan, &place);
     if (place_holds_maildir_messages(&place))
         folder.vanished = vanished;
     if (!place_is_worth_listing(&place))

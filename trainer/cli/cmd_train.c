@@ -56,7 +56,8 @@ static bool train_configured(const struct invocation *invocation, struct retrain
                              struct failure *failure)
 {
     struct config file = *invocation->config;
-    const struct model_entry unknown = {.model = file.model, .archives = file.archives};
+    const struct model_entry unknown = {
+        .model = file.model, .archives = file.archives, .unsorted = file.unsorted};
 
     file.model = invocation->configured_model;
 
@@ -74,6 +75,13 @@ static bool train_configured(const struct invocation *invocation, struct retrain
                     "no archives for %s: name them on the command line, or under `archives` in "
                     "the configuration",
                     unknown.model);
+
+    struct model_entry chosen = *retraining.entry;
+    struct string_list unsorted = command_option_list(invocation, "unsorted");
+
+    if (unsorted.count > 0)
+        chosen.unsorted = unsorted;
+    retraining.entry = &chosen;
     return retrain(&retraining, failure);
 }
 
@@ -82,6 +90,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
     struct model_entry by_hand = {
         .model = invocation->config->model,
         .archives = {(const char *const *)invocation->operands, invocation->operand_count},
+        .unsorted = command_option_list(invocation, "unsorted"),
     };
     struct retraining retraining = {
         .config = invocation->config,
@@ -93,7 +102,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
     /* A limit on file size should fail like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     if (command_option(invocation, "all") != NULL) {
-        if (invocation->model_given || invocation->operand_count > 0)
+        if (invocation->model_given || model_entry_source_count(&by_hand) > 0)
             return fail(failure, EX_USAGE,
                         "--all takes models and archives from the configuration");
         retraining.occasion = OCCASION_ALL;
@@ -116,7 +125,8 @@ const struct command cmd_train = {
                    "(NAME/ or NAME.mbox), a Maildir++, or NAME=PATH. With none, the configuration\n"
                    "names them. A model that is much worse than the live one is refused.\n",
     .shared = OPTION_MODEL | OPTION_JSON | OPTION_VERDICT,
-    .options = {{"all", NULL, "train every model in the configuration"},
+    .options = {{"unsorted", "PATH", "also learn from unsorted mail; may be repeated"},
+                {"all", NULL, "train every model in the configuration"},
                 {"force", NULL, "publish despite the gate or a pin"}},
     .max_operands = ANY_NUMBER,
     .installed = INSTALLED_WITHOUT_OPERANDS,

@@ -8,15 +8,24 @@
 #include "trainer/base/safe_text.h"
 #include "trainer/cli/tally_output.h"
 
-const char *command_option(const struct invocation *invocation, const char *name)
+struct string_list command_option_list(const struct invocation *invocation, const char *name)
 {
     const struct command_option *options = invocation->command->options;
 
     for (size_t i = 0; i < COMMAND_OPTION_LIMIT && options[i].name != NULL; i++) {
+        const GPtrArray *values = invocation->values[i];
+
         if (strcmp(options[i].name, name) == 0)
-            return invocation->values[i];
+            return (struct string_list){(const char *const *)values->pdata, values->len};
     }
     g_assert_not_reached();
+}
+
+const char *command_option(const struct invocation *invocation, const char *name)
+{
+    struct string_list values = command_option_list(invocation, name);
+
+    return values.count > 0 ? values.items[values.count - 1] : NULL;
 }
 
 const char *command_model_path(const struct invocation *invocation, struct failure *failure)

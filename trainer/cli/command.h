@@ -41,7 +41,7 @@ struct invocation {
     bool json;
     char *const *operands; /* ends with NULL */
     size_t operand_count;
-    const char *const *values; /* see command_option() */
+    GPtrArray *values[COMMAND_OPTION_LIMIT]; /* see command_option() */
 };
 
 struct command {
@@ -67,8 +67,10 @@ struct command {
 extern const struct command cmd_train, cmd_classify, cmd_eval, cmd_explain, cmd_filter, cmd_terms,
     cmd_related, cmd_info, cmd_rollback, cmd_check;
 
-/* One of the command's own options: its value, "" for a flag, or NULL if it was not given. */
+/* One of the command's own options: its last value, "" for a flag, or NULL if it was not given. */
 const char *command_option(const struct invocation *invocation, const char *name);
+/* Every value of an option that may be repeated. */
+struct string_list command_option_list(const struct invocation *invocation, const char *name);
 
 /* The model folder. Returns NULL, with EX_USAGE, if neither -m nor the file names one. */
 const char *command_model_path(const struct invocation *invocation, struct failure *failure);

@@ -86,9 +86,10 @@ static bool refuse_option(const struct command *command, int code, const char *a
     return refuse(command, "unknown option", letter != 0 ? short_form : argument, failure);
 }
 
-static bool collect(const struct command *command, int argc, char **argv,
-                    const char *values_r[SLOT_COUNT], struct failure *failure)
+static bool collect(struct invocation *invocation, int argc, char **argv,
+                    const char *values_r[COMMON_COUNT], struct failure *failure)
 {
+    const struct command *command = invocation->command;
     struct option table[SLOT_COUNT + 1] = {0};
     size_t count = 0;
     bool ok = true;
@@ -110,8 +111,10 @@ static bool collect(const struct command *command, int argc, char **argv,
         else if (optarg != NULL && *optarg == '\0')
             ok = ok && fail(failure, EX_USAGE, "the value of --%s is empty",
                             option_in_slot(command, slot)->name);
-        else
+        else if (slot < COMMON_COUNT)
             values_r[slot] = optarg != NULL ? optarg : "";
+        else
+            g_ptr_array_add(invocation->values[slot - COMMON_COUNT], optarg != NULL ? optarg : "");
     }
     return ok;
 }
@@ -190,10 +193,13 @@ const struct command *command_line_find(const struct command *const *commands, c
 
 bool command_line_run(const struct command *command, int argc, char **argv, struct failure *failure)
 {
-    const char *values[SLOT_COUNT] = {0};
-    struct invocation invocation = {.command = command, .values = values + COMMON_COUNT};
-    bool ok = collect(command, argc, argv, values, failure);
+    const char *values[COMMON_COUNT] = {0};
+    struct invocation invocation = {.command = command};
+    bool ok;
 
+    for (size_t i = 0; i < COMMAND_OPTION_LIMIT; i++)
+        invocation.values[i] = g_ptr_array_new();
+    ok = collect(&invocation, argc, argv, values, failure);
     if (ok && values[COMMON_HELP] != NULL)
         command_line_print_help(command);
     else if (ok && values[COMMON_VERSION] != NULL)
@@ -203,6 +209,8 @@ bool command_line_run(const struct command *command, int argc, char **argv, stru
     else
         ok = command->rescue != NULL && command->rescue(&invocation, failure);
     config_free(&invocation.config);
+    for (size_t i = 0; i < COMMAND_OPTION_LIMIT; i++)
+        g_ptr_array_unref(invocation.values[i]);
     return ok;
 }
 

@@ -39,6 +39,8 @@ void corpus_builder_set_time(struct corpus_builder *builder, int64_t now)
 
 bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *failure)
 {
+    if (mail->kind != MAIL_FILED)
+        return true;
     return mail_stream_push(((struct corpus_builder *)builder)->stream, mail, failure);
 }
 

@@ -176,17 +176,15 @@ bool labelled_mail_read(const struct config *config, const struct text_settings 
                         const char *const *archives, mail_sink *sink, void *context,
                         struct tally *tally, struct failure *failure)
 {
-    char header[TAG_NAME_SIZE];
     const struct archive_request request = {
         .text = text,
         .sink = sink,
         .sink_context = context,
         .tally = tally,
         .categories = &config->categories,
-        .category_header = header,
+        .headers = &config->headers,
     };
 
-    tag_name(&config->headers, TAG_CATEGORY, header);
     return archive_read_labelled(archives, &request, failure);
 }
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "config/path.h"
-#include "model/tag/tag.h"
 #include "trainer/base/links.h"
 #include "trainer/retrain/relay.h"
 
@@ -15,6 +14,7 @@ enum {
 struct mail_owner {
     const struct config *config;
     GArray *archives; /* of strings, ending with NULL */
+    GArray *unsorted; /* likewise */
     struct account account;
     struct child child; /* never started for a reader that runs in this process */
 };
@@ -52,18 +52,21 @@ bool account_of_reader(const char *archive, const char *user, struct account *ac
 static bool read_here(const struct mail_owner *reader, struct archive_request wanted,
                       struct failure *failure)
 {
-    char header[TAG_NAME_SIZE];
     const struct archive_request request = {
         .text = &reader->config->text,
         .categories = &reader->config->categories,
-        .category_header = header,
+        .inbox = reader->config->training.inbox,
+        .headers = &reader->config->headers,
         .sink = wanted.sink,
         .sink_context = wanted.sink_context,
         .tally = wanted.tally,
     };
 
-    tag_name(&reader->config->headers, TAG_CATEGORY, header);
-    return archive_read_labelled((const char *const *)reader->archives->data, &request, failure);
+    return (reader->archives->len == 0 ||
+            archive_read_labelled((const char *const *)reader->archives->data, &request,
+                                  failure)) &&
+           (reader->unsorted->len == 0 ||
+            archive_read_unsorted((const char *const *)reader->unsorted->data, &request, failure));
 }
 
 static bool read_as_owner(void *context, FILE *parent, struct failure *failure)
@@ -102,6 +105,7 @@ static struct mail_owner *reader_for(struct readers *readers, const struct confi
     readers->list[readers->count] = (struct mail_owner){
         .config = config,
         .archives = g_array_new(true, false, sizeof(const char *)),
+        .unsorted = g_array_new(true, false, sizeof(const char *)),
         .account = *account,
     };
     return &readers->list[readers->count++];
@@ -110,16 +114,20 @@ static struct mail_owner *reader_for(struct readers *readers, const struct confi
 struct readers *readers_new(const struct config *config, const struct model_entry *entry,
                             bool as_owners, struct failure *failure)
 {
-    struct readers *readers =
-        g_malloc0(sizeof(*readers) + entry->archives.count * sizeof(struct mail_owner));
+    size_t count = model_entry_source_count(entry);
+    struct readers *readers = g_malloc0(sizeof(*readers) + count * sizeof(struct mail_owner));
     bool ok = true;
 
-    for (size_t i = 0; ok && i < entry->archives.count; i++) {
-        const char *archive = entry->archives.items[i];
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *archive = model_entry_source(entry, i);
         struct account account = {0};
 
         ok = !as_owners || account_of_reader(archive, entry->user, &account, failure);
-        g_array_append_val(reader_for(readers, config, &account)->archives, archive);
+
+        struct mail_owner *reader = reader_for(readers, config, &account);
+
+        g_array_append_val(i < entry->archives.count ? reader->archives : reader->unsorted,
+                           archive);
     }
     for (size_t i = 0; ok && as_owners && i < readers->count; i++)
         ok = child_start(&readers->list[i].child, read_as_owner, &readers->list[i], PATIENCE,
@@ -150,6 +158,7 @@ void readers_free(struct readers **readers)
     for (size_t i = 0; i < (*readers)->count; i++) {
         child_abandon(&(*readers)->list[i].child);
         g_array_unref((*readers)->list[i].archives);
+        g_array_unref((*readers)->list[i].unsorted);
     }
     g_clear_pointer(readers, g_free);
 }

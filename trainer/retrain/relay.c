@@ -6,9 +6,10 @@
  */
 #define SKIPPED_TYPE "(sst)" /* a category, a reason and a count */
 #define PASSED_TYPE "(bss)"  /* whether it is a folder, a path and a reason */
+#define INBOX_TYPE "b"       /* whether there is one */
 /* The members of struct text and of struct mail, in order. */
 #define TEXT_TYPE "(aayuba(tu))"
-#define MAIL_TYPE "(ay" TEXT_TYPE "asayayayayb)"
+#define MAIL_TYPE "(ay" TEXT_TYPE "uasayayayaybbb)"
 
 static void send_value(FILE *parent, GVariant *value)
 {
@@ -70,11 +71,11 @@ bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
 {
     (void)failure;
     send_value(parent,
-               g_variant_new("(^ay@" TEXT_TYPE "@as^ay^ay^ay^ayb)", mail->source,
-                             pack_text(&mail->text),
+               g_variant_new("(^ay@" TEXT_TYPE "u@as^ay^ay^ay^aybbb)", mail->source,
+                             pack_text(&mail->text), mail->kind,
                              g_variant_new_strv(mail->categories, (gssize)mail->category_count),
                              mail->message_id, mail->references, mail->stored_category, mail->date,
-                             mail->unread));
+                             mail->unread, mail->auto_filed, mail->by_thread));
     return true;
 }
 
@@ -83,17 +84,24 @@ static bool deliver(GVariant *item, const struct archive_request *request, struc
     struct mail mail = {0};
     g_autoptr(GVariant) text = NULL;
     g_autofree const char **categories = NULL;
+    guint32 kind;
     gboolean unread;
+    gboolean auto_filed;
+    gboolean by_thread;
 
-    g_variant_get(item, "(^&ay@" TEXT_TYPE "^a&s^&ay^&ay^&ay^&ayb)", &mail.source, &text,
+    g_variant_get(item, "(^&ay@" TEXT_TYPE "u^a&s^&ay^&ay^&ay^&aybbb)", &mail.source, &text, &kind,
                   &categories, &mail.message_id, &mail.references, &mail.stored_category,
-                  &mail.date, &unread);
-    if (!unpack_text(text, &mail.text))
+                  &mail.date, &unread, &auto_filed, &by_thread);
+    if (!unpack_text(text, &mail.text) || kind > MAIL_UNSORTED ||
+        (kind == MAIL_FILED) != (categories[0] != NULL))
         return fail(failure, EX_SOFTWARE, "a reading process sent a damaged message");
+    mail.kind = kind;
     mail.unread = unread;
+    mail.auto_filed = auto_filed;
+    mail.by_thread = by_thread;
     mail.categories = categories;
-    while (categories[mail.category_count] != NULL)
-        tally_read(request->tally, categories[mail.category_count++]);
+    mail.category_count = g_strv_length((char **)categories);
+    tally_read_mail(request->tally, &mail);
     return request->sink(request->sink_context, &mail, failure);
 }
 
@@ -118,6 +126,7 @@ void relay_send_tally(FILE *parent, const struct tally *tally)
     }
     send_passed(parent, tally->folders, true);
     send_passed(parent, tally->unreadable, false);
+    send_value(parent, g_variant_new(INBOX_TYPE, tally->has_inbox));
 }
 
 static void add_to_tally(GVariant *item, struct tally *tally)
@@ -134,6 +143,8 @@ static void add_to_tally(GVariant *item, struct tally *tally)
         g_variant_get(item, "(b&s&s)", &folder, &name, &reason);
         g_tree_insert(folder ? tally->folders : tally->unreadable, safe_text(name),
                       safe_text(reason));
+    } else if (g_variant_is_of_type(item, G_VARIANT_TYPE(INBOX_TYPE))) {
+        tally->has_inbox |= g_variant_get_boolean(item);
     }
 }
 

@@ -33,8 +33,8 @@ static bool choose_users(struct run *run, struct failure *failure)
     if (geteuid() != 0 || run->retraining->occasion == OCCASION_BY_HAND)
         return true;
     run->as_owners = run->retraining->occasion == OCCASION_ALL;
-    for (size_t i = 0; !run->as_owners && i < entry->archives.count; i++) {
-        if (!account_of_archive(entry->archives.items[i], entry->user, &owner, failure))
+    for (size_t i = 0; !run->as_owners && i < model_entry_source_count(entry); i++) {
+        if (!account_of_archive(model_entry_source(entry, i), entry->user, &owner, failure))
             return false;
         run->as_owners = owner.uid != 0;
     }

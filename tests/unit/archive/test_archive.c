@@ -52,9 +52,10 @@ static bool note(void *context, const struct mail *mail, struct failure *failure
     struct reading *reading = context;
 
     (void)failure;
-    g_string_append_printf(reading->seen, "%s [%s] [%s] [%s] [%s]%s\n", mail->source,
+    g_string_append_printf(reading->seen, "%s [%s] [%s] [%s] [%s]%s%s%s%s\n", mail->source,
                            mail->message_id, mail->references, mail->stored_category, mail->date,
-                           mail->unread ? " unread" : "");
+                           mail->kind == MAIL_LEFT ? " left" : "", mail->unread ? " unread" : "",
+                           mail->auto_filed ? " filed" : "", mail->by_thread ? " thread" : "");
     if (reading->meddle != NULL)
         reading->meddle();
     reading->meddle = NULL;
@@ -70,7 +71,8 @@ static void check(void (*meddle)(void), const char *expected, const char *expect
         .sink_context = &(struct reading){seen, meddle},
         .tally = tally_new(),
         .categories = &(struct category_settings){0},
-        .category_header = "X-Mailvane-Category",
+        .headers = &(struct tag_settings)TAG_SETTINGS_DEFAULT,
+        .inbox = INBOX_LEFT,
     };
     struct failure failure;
     g_autofree char *skips = NULL;
@@ -105,6 +107,15 @@ static void maildir_flags_say_what_is_unread(void **state)
     check(NULL,
           "a/x/cur/1.host,S=5:2,F [] [] [] [] unread\na/x/cur/2.host:2,RS [] [] [] []\n"
           "a/x/cur/3.host!2, [] [] [] [] unread\na/x/new/4.host [] [] [] [] unread\n",
+          "");
+}
+
+static void the_inbox_shows_what_became_of_its_mail(void **state)
+{
+    (void)state;
+    put("a/cur/1:2,S", "X-Mailvane-Category: x\nX-Mailvane-Filed: x\n\nword\n");
+    put("a/new/2", "X-Mailvane-Status: confidence=0.50;\n route=thread\n\nword\n");
+    check(NULL, "a/cur/1:2,S [] [] [x] [] left filed\na/new/2 [] [] [] [] left unread thread\n",
           "");
 }
 
@@ -152,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(headers_are_handed_on),
         IN_NEW_FOLDER(maildir_flags_say_what_is_unread),
+        IN_NEW_FOLDER(the_inbox_shows_what_became_of_its_mail),
         IN_NEW_FOLDER(a_changing_maildir_does_no_harm),
         IN_NEW_FOLDER(entries_swapped_after_listing_are_not_read),
     };
