@@ -1,4 +1,4 @@
-"""The recipes of docs/routing.md, so that the tests run what the manual says."""
+"""The manual's recipes, so that the tests run what it says."""
 
 import email
 import email.policy
@@ -14,10 +14,10 @@ FORGERY = b"X-Mailvane-Category: travel\n"
 AS_MAIL_USER = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
 
 
-def recipe(heading, language, replacements=None):
+def recipe(heading, language, replacements=None, page="routing.md"):
     """The first code block of that language under the heading, with the test's own paths in it."""
-    page = (SOURCE / "docs/routing.md").read_text()
-    section = page[page.index(f"# {heading}\n"):]
+    manual = (SOURCE / "docs" / page).read_text()
+    section = manual[manual.index(f"# {heading}\n"):]
     text = re.search(rf"^```{language}\n(.*?)^```", section, re.M | re.S)[1]
     for old, new in (replacements or {}).items():
         assert old in text
