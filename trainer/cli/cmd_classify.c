@@ -1,16 +1,18 @@
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "trainer/archive/archive.h"
 #include "trainer/archive/mail_stream.h"
+#include "trainer/base/safe_text.h"
 #include "trainer/cli/command.h"
 #include "trainer/cli/tally_output.h"
 #include "trainer/cli/verdict_line.h"
 #include "trainer/eval/evaluate.h"
 
 struct classifying {
-    const struct model *model;
+    struct model *model;
     const struct verdict_settings *settings;
     struct verdict_lines *lines;
 };
@@ -59,21 +61,114 @@ static bool classify_paths(const char *const *paths, struct classifying *classif
     return ok;
 }
 
+/* What --batch keeps from one line to the next. */
+struct batch {
+    const struct invocation *invocation;
+    struct classifying *classifying;
+    struct classifier *classifier;
+    GString *answer;
+    bool behind; /* the live version would not open, and the user has been told */
+};
+
+/* A process that runs for weeks must not keep its first model. */
+static void follow_live_version(struct batch *batch)
+{
+    g_autofree char *link = g_build_filename(batch->invocation->config->model, MODEL_CURRENT, NULL);
+    struct classifying *classifying = batch->classifying;
+    struct failure failure;
+    char live[PATH_MAX];
+
+    if (realpath(link, live) == NULL || strcmp(live, model_version_path(classifying->model)) == 0)
+        return;
+    struct model *model = command_open_model(batch->invocation, &failure);
+
+    if (model == NULL && !batch->behind)
+        command_warn("%s; keeping model %s", failure.text, model_id(classifying->model));
+    batch->behind = model == NULL;
+    if (model == NULL)
+        return;
+    verdict_lines_free(&classifying->lines);
+    model_free(&classifying->model);
+    classifying->model = model;
+    classifying->lines = verdict_lines_new(model, true);
+}
+
+static bool take_only_message(void *context, const struct mail *mail, struct failure *failure)
+{
+    struct batch *batch = context;
+
+    if (batch->answer->len > 0)
+        return fail(failure, EX_DATAERR, "there is more than one message");
+    return classify(batch->classifying, batch->classifier, mail, batch->answer) ||
+           fail_no_memory(failure);
+}
+
+/* Exactly one line, whatever the path is, since the caller waits for it. */
+static void answer_path(struct batch *batch, const char *path)
+{
+    /* Standard input is taken. */
+    const char *const paths[] = {strcmp(path, "-") == 0 ? "./-" : path, NULL};
+    struct archive_request request = {
+        .text = model_text_settings(batch->classifying->model),
+        .sink = take_only_message,
+        .sink_context = batch,
+        .tally = tally_new(),
+    };
+    struct failure failure;
+
+    g_string_truncate(batch->answer, 0);
+    if (!archive_read_unlabelled(paths, &request, &failure)) {
+        safe_text_append_json(g_string_assign(batch->answer, "{\"source\":"), path);
+        safe_text_append_json(g_string_append(batch->answer, ",\"error\":"), failure.text);
+        g_string_append(batch->answer, "}\n");
+    }
+    tally_free(&request.tally);
+    fputs(batch->answer->str, stdout);
+}
+
+static bool classify_batch(const struct invocation *invocation, struct classifying *classifying,
+                           struct failure *failure)
+{
+    g_autoptr(GString) answer = g_string_new(NULL);
+    struct batch batch = {invocation, classifying, classifier_new(), answer, false};
+    char *line = NULL;
+    size_t size = 0;
+    ssize_t length;
+
+    if (batch.classifier == NULL)
+        return fail_no_memory(failure);
+    while (fflush(stdout) == 0 && (length = getline(&line, &size, stdin)) > 0) {
+        while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
+            line[--length] = '\0';
+        follow_live_version(&batch);
+        answer_path(&batch, line);
+    }
+    free(line);
+    classifier_free(&batch.classifier);
+    return !ferror(stdin) || fail(failure, EX_IOERR, "cannot read the paths");
+}
+
 static bool run(const struct invocation *invocation, struct failure *failure)
 {
     static char output_buffer[64 * 1024];
-    struct model *model = command_open_model(invocation, failure);
-    struct classifying classifying = {model, &invocation->config->verdict, NULL};
-    bool ok;
+    bool batch = command_option(invocation, "batch") != NULL;
 
-    if (model == NULL)
+    if (batch && invocation->operand_count > 0)
+        return fail(failure, EX_USAGE, "--batch takes its paths from standard input");
+    struct classifying classifying = {command_open_model(invocation, failure),
+                                      &invocation->config->verdict, NULL};
+
+    if (classifying.model == NULL)
         return false;
     if (!isatty(STDOUT_FILENO))
         setvbuf(stdout, output_buffer, _IOFBF, sizeof(output_buffer));
-    classifying.lines = verdict_lines_new(model, invocation->json);
-    ok = classify_paths((const char *const *)invocation->operands, &classifying, failure);
+    classifying.lines = verdict_lines_new(classifying.model, invocation->json || batch);
+    bool ok =
+        batch ? classify_batch(invocation, &classifying, failure)
+              : classify_paths((const char *const *)invocation->operands, &classifying, failure);
+
     verdict_lines_free(&classifying.lines);
-    model_free(&model);
+    model_free(&classifying.model);
     return ok;
 }
 
@@ -86,6 +181,7 @@ const struct command cmd_classify = {
         "the confidence, the leading votes, and any reason or limit, separated by\n"
         "tabs. PATH is a message, a mailbox or a folder; the default is standard input.\n",
     .shared = OPTION_MODEL | OPTION_JSON | OPTION_VERDICT,
+    .options = {{"batch", NULL, "answer each path on stdin with one line of JSON"}},
     .max_operands = ANY_NUMBER,
     .installed = INSTALLED_WITHOUT_MODEL,
     .run = run,
