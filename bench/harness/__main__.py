@@ -2,20 +2,21 @@
 
 import argparse
 import functools
+import json
 import subprocess
 import sys
 import time
 import traceback
 from typing import Callable, Optional
 
-from harness import command_speed, milter_speed, papers, quality, scaling
-from harness.corpora import corpus
+from harness import command_speed, mailboxes, milter_speed, papers, product, quality, scaling
+from harness.corpora import LABELLED, USERS, corpus
 from harness.report import Figures
 from harness.support import BUILD, SOURCE
 
 # A measure yields figures, or prints its own results. Its docstring describes it.
 Measure = Callable[[], Optional[Figures]]
-DEFAULT_GROUPS = ["speed", "quality", "scaling"]
+DEFAULT_GROUPS = ["speed", "quality", "mailboxes", "scaling"]
 
 
 def script(name: str, *arguments: object) -> None:
@@ -49,6 +50,7 @@ def measure_groups(sample: Optional[int]) -> dict[str, dict[str, Measure]]:
             "latency": milter_speed.latency,
             "postfix": milter_speed.postfix,
             "train": command_speed.train,
+            "train-tuned": command_speed.train_tuned,
             "filter": command_speed.one_shot,
             "size": milter_speed.size,
         },
@@ -58,10 +60,19 @@ def measure_groups(sample: Optional[int]) -> dict[str, dict[str, Measure]]:
             "unfamiliar": quality.unfamiliar,
             "scarce": quality.scarce,
             "korean": quality.korean,
+            "parts": quality.parts,
+        },
+        "mailboxes": {
+            "replay": mailboxes.replay,
+            "inbox": mailboxes.inbox,
+            "modest": mailboxes.modest,
+            "flood": mailboxes.flood,
+            "crutch": mailboxes.crutch,
         },
         "scaling": {
             "categories": scaling.category_counts,
             "growth": scaling.growth,
+            "commands": scaling.commands,
             "million": scaling.million,
         },
         "papers": {"imcm-paper": papers.imcm_paper, "sr-paper": sr_paper},
@@ -73,13 +84,22 @@ def parse_options() -> argparse.Namespace:
     listing = "\n".join(
         f"{group}:\n" + "".join(f"  {name:<12}{run.__doc__}\n" for name, run in measures.items())
         for group, measures in measure_groups(None).items())
-    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__, epilog=listing,
+    parser = argparse.ArgumentParser(prog="bench/run [--build DIR]", description=__doc__,
+                                     epilog=listing,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", metavar="NAME", nargs="*", default=DEFAULT_GROUPS,
                         help=f"a measure or a group (default: {' '.join(DEFAULT_GROUPS)})")
     parser.add_argument("--sample", metavar="N", type=int,
                         help="for sr-paper, use only N test messages")
+    parser.add_argument("--alone", action="store_true", help="leave out the peers' accuracy")
+    parser.add_argument("--only", metavar="NAME", action="append", default=[],
+                        choices=["enron", *LABELLED, *USERS],
+                        help="only this corpus, or this user of enron; may be repeated")
+    parser.add_argument("--fit", metavar="JSON", type=json.loads, default={},
+                        help="keys of the configuration's `fit` section")
     options = parser.parse_intermixed_args()
+    product.options.alone, product.options.only = options.alone, options.only
+    product.options.fit = options.fit
     if options.sample is not None and options.sample < 1:
         parser.error("--sample needs at least one message")
     groups = measure_groups(options.sample)

@@ -1,12 +1,14 @@
 """The speed of `classify`, `train` and `filter`."""
 
+import base64
 import email
 import email.policy
 import functools
 import time
+from pathlib import Path
 from typing import Optional
 
-from harness import peers, product
+from harness import peers, product, tuned_svm
 from harness.corpora import all_mail, as_one_mbox, corpus, message_files, one_message
 from harness.files import cached, scratch
 from harness.report import Figure, Figures
@@ -26,9 +28,11 @@ def fasttext() -> Figures:
     """`classify` on raw 20news, beside fastText on ready-cut words"""
     texts = peers.corpus_words("20news/test").texts
     every, first = peers.write_lines(texts), peers.write_lines(texts[:1])
+    models = {dimensions: peers.fasttext_model(peers.corpus_words("20news/train"), dimensions)
+              for dimensions in [20, 100]}
 
     def peer_cpu(dimensions: int) -> float:
-        predict = ["fasttext", "predict", peers.fasttext_model("20news", dimensions)]
+        predict = ["fasttext", "predict", models[dimensions]]
         return (timed([*predict, every]).cpu - timed([*predict, first]).cpu) / (len(texts) - 1)
 
     our_cpu = functools.partial(
@@ -36,7 +40,7 @@ def fasttext() -> Figures:
         len(texts), one_message("20news/test"))
     ours, small, large = medians(ROUNDS, our_cpu, lambda: peer_cpu(20), lambda: peer_cpu(100))
     goals: list[tuple[int, float, float, Optional[float]]] = [
-        (20, small, 1.3, 2), (100, large, 1, None)]
+        (20, small, 1.6, 2.5), (100, large, 1, None)]
     for dimensions, theirs, floor, target in goals:
         yield Figure(f"classify 20news / fastText, {dimensions} dimensions", theirs / ours,
                      "x as fast", per_message(ours, "fastText", theirs), floor, target)
@@ -57,7 +61,7 @@ def bogofilter() -> Figures:
         one_message("20news/test"))
     ours, theirs = medians(3, our_cpu, peer_cpu)
     yield Figure("classify mixed-mail / bogofilter -b", theirs / ours, "x as fast",
-                 per_message(ours, "bogofilter", theirs), 5, 10)
+                 per_message(ours, "bogofilter", theirs), 6, 12)
 
 
 def plain_text(raw: bytes) -> bytes:
@@ -78,8 +82,8 @@ def beside_icu(name: str) -> Figure:
     ours, theirs = medians(
         ROUNDS, our_cpu,
         lambda: float(run(BUILD / "bench/icu_breaker", input=texts).stdout) / len(mail))
-    return Figure(f"classify {name} / ICU's word breaker alone", ours / theirs, "x its time",
-                  per_message(ours, "ICU", theirs), 1.5, 1.2, at_most=True)
+    return Figure(f"classify {name} / ICU's word breaker alone", theirs / ours, "x as fast",
+                  per_message(ours, "ICU on the whole text", theirs), 1.3, 2)
 
 
 def icu() -> Figures:
@@ -112,12 +116,43 @@ def train() -> Figures:
                  at_most=True, digits=0)
 
 
+def train_tuned() -> Figures:
+    """the CPU of `train` on raw 20news, beside the tuned n-gram SVM on ready-cut words"""
+    words = peers.corpus_words("20news/train")
+
+    def our_cpu() -> float:
+        return timed(product.command("train", "-m", scratch() / "m", corpus("20news/train"))).cpu
+
+    before, start = our_cpu(), time.process_time()
+    tuned_svm.fit(words)
+    theirs = time.process_time() - start
+    ours = (before + our_cpu()) / 2
+    yield Figure("train 20news / tuned n-gram SVM, CPU", theirs / ours, "x as fast",
+                 f"{ours:.2f} s for the whole command, scikit-learn {theirs:.1f} s to count terms, "
+                 "try four settings and fit", 8, 20)
+
+
+def html_message() -> Path:
+    """The HTML message of median size in mixed-mail, with its body in base64."""
+    mail = (email.message_from_bytes(path.read_bytes()) for path in message_files("mixed-mail"))
+    pages = sorted((message for message in mail if message.get_content_type() == "text/html"),
+                   key=lambda message: len(message.get_payload()))
+    page, path = pages[len(pages) // 2], scratch() / "html.eml"
+    body = page.get_payload(decode=True)
+    del page["Content-Transfer-Encoding"]
+    page["Content-Transfer-Encoding"] = "base64"
+    page.set_payload(base64.encodebytes(body).decode())
+    path.write_bytes(page.as_bytes())
+    return path
+
+
 def one_shot() -> Figures:
     """`filter` on one message, whole process, beside bogofilter -p"""
-    message = one_message("20news/test")
     our_command = product.command("filter", "-m", product.default_model("20news"))
     peer_command = [*peers.bogofilter(), "-p", "-e"]
-    ours, theirs = medians(200, lambda: timed(our_command, message).wall,
-                           lambda: timed(peer_command, message).wall)
-    yield Figure("filter / bogofilter -p", ours / theirs, "x its time",
-                 f"{ours * 1e3:.2f} ms, bogofilter {theirs * 1e3:.2f} ms", 3, 1, at_most=True)
+    for kind, path in [("plain text", one_message("20news/test")), ("base64 HTML", html_message())]:
+        ours, theirs = medians(200, lambda: timed(our_command, path).wall,
+                               lambda: timed(peer_command, path).wall)
+        yield Figure(f"filter / bogofilter -p, {kind}", ours / theirs, "x its time",
+                     f"{ours * 1e3:.2f} ms, bogofilter {theirs * 1e3:.2f} ms, on "
+                     f"{path.stat().st_size:,} bytes", 3, 1, at_most=True)

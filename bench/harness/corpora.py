@@ -10,7 +10,8 @@ from typing import Iterable, Mapping
 
 from harness.files import cached, scratch
 
-LABELLED = ["20news", "sogou5", "livedoor", "r-lists"]
+LABELLED = ["tickets", "banking77", "20news", "sogou5", "livedoor", "r-lists"]
+USERS = ["beck-s", "farmer-d", "kaminski-v", "lokay-m"]  # of enron
 SEPARATOR = b"From bench@example.test Thu Jan  1 00:00:00 2015\n"
 
 Mail = Mapping[str, list[bytes]]
@@ -39,6 +40,19 @@ def read_messages(path: Path) -> list[bytes]:
 @functools.cache
 def mail_by_category(name: str) -> Mail:
     return {category: read_messages(path) for category, path in categories(corpus(name)).items()}
+
+
+def newsgroups(split: str, *prefixes: str) -> dict[str, list[bytes]]:
+    return {name: read_messages(path)
+            for name, path in categories(corpus(f"20news/{split}")).items()
+            if name.startswith(prefixes)}
+
+
+@functools.cache
+def filed_mail(user: str) -> Mail:
+    """One enron user's folders, without the inbox."""
+    mail = mail_by_category(f"enron/{user}")
+    return {name: messages for name, messages in mail.items() if name != "INBOX"}
 
 
 def all_mail(name: str) -> list[bytes]:

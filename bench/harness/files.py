@@ -1,6 +1,8 @@
 """Where the benchmarks keep their files."""
 
+import hashlib
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -10,6 +12,7 @@ from typing import Any, Callable
 from harness.support import BUILD, session_folder
 
 OUTPUT: Path = BUILD / "bench"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "mailvane-bench"
 
 
 def scratch() -> Path:
@@ -19,9 +22,14 @@ def scratch() -> Path:
     return folder
 
 
+def digest(*inputs: object) -> str:
+    """For the name of something cached, so that it is made again when its inputs change."""
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
+
+
 def cached(name: str, make: Callable[[Path], object]) -> Path:
     """A folder that `make` fills the first time, and that later runs find ready."""
-    folder = OUTPUT / "cache" / name
+    folder = CACHE / name
     if not folder.exists():
         print(f"  (preparing {name})", file=sys.stderr, flush=True)
         partial = folder.with_name(f"{name}.partial")

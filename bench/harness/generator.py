@@ -36,7 +36,7 @@ def parse(message: bytes) -> Source:
 
 
 @functools.cache
-def newsgroups(split: str) -> list[list[Source]]:
+def sources(split: str) -> list[list[Source]]:
     return [list(map(parse, mail)) for mail in mail_by_category(f"20news/{split}").values()]
 
 
@@ -70,7 +70,7 @@ def generated(messages: int, categories: int) -> Path:
             for category in range(categories):
                 chance = random.Random(f"{split} {category}")
                 write_mbox(folder / split / f"topic-{category:03}.mbox",
-                           (invent_message(chance, category, newsgroups(split))
+                           (invent_message(chance, category, sources(split))
                             for _ in range(total // categories)))
 
     return cached(f"generated-{messages}-{categories}", make)

@@ -9,9 +9,10 @@ from harness.corpora import all_mail, message_files
 from harness.files import scratch
 from harness.report import Figure, Figures
 from harness.support import Postfix, free_port, wait_until, with_crlf
-from harness.usage import MEGABYTE, medians, resident_bytes
+from harness.usage import MEGABYTE, cpu_so_far, medians, resident_bytes
 
 SMTP_CLIENTS = 4
+ROUNDS = 5
 
 
 def header_only() -> Figures:
@@ -33,7 +34,8 @@ def rspamd() -> Figures:
         ours, theirs = medians(3, lambda: milters.cpu_per_message(mailvane, mail),
                                lambda: milters.cpu_per_message(peer, mail))
     yield Figure("milter / rspamd and Redis", theirs / ours, "x as fast",
-                 f"{ours * 1e6:.1f} µs of CPU a message, rspamd and Redis {theirs * 1e6:.0f}",
+                 f"{ours * 1e6:.1f} µs of CPU a message, rspamd and Redis {theirs * 1e6:.0f}; "
+                 "rspamd does more: it parses all parts and URLs, and asks Redis about each token",
                  15, 30)
 
 
@@ -62,15 +64,21 @@ def messages_per_second(server: Any, port: int, mail: list[bytes]) -> float:
 
 
 def postfix() -> Figures:
-    """Postfix's throughput with the milter, and with the header-only filter"""
+    """behind Postfix, the milter's CPU and the throughput, beside the header-only filter"""
     mail = [with_crlf(message) for message in all_mail("20news/test")[:2000]]
     port = free_port()
     second = f"127.0.0.1:{port} inet n - n - - smtpd -o smtpd_milters=unix:milter/peer.sock"
     model = product.default_model("20news")
-    with Postfix(master=second) as server, milters.mailvane(model, server.milter_socket):
-        with milters.header_only(server.queue / "milter/peer.sock"):
-            ours, theirs = medians(5, lambda: messages_per_second(server, server.port, mail),
+    with Postfix(master=second) as server, milters.mailvane(model, server.milter_socket) as milter:
+        with milters.header_only(server.queue / "milter/peer.sock") as peer:
+            idle = cpu_so_far(milter.pids), cpu_so_far(peer.pids)
+            ours, theirs = medians(ROUNDS, lambda: messages_per_second(server, server.port, mail),
                                    lambda: messages_per_second(server, port, mail))
+            our_cpu, their_cpu = ((cpu_so_far(each.pids) - before) / ROUNDS / len(mail)
+                                  for each, before in zip([milter, peer], idle))
+    yield Figure("milter / header-only filter, behind Postfix", our_cpu / their_cpu, "x its cost",
+                 f"{our_cpu * 1e6:.1f} µs of CPU a message, the filter {their_cpu * 1e6:.1f}",
+                 1.5, 1.2, at_most=True)
     yield Figure("Postfix with the milter / with the header-only filter", 100 * ours / theirs, "%",
                  f"{ours:.0f} messages a second, and {theirs:.0f}", 90, 97, digits=1)
 
@@ -79,9 +87,9 @@ def size() -> Figures:
     """the 20news model's size, and the milter's resident memory"""
     model = product.default_model("20news")
     loaded = product.json_lines("info", "-m", model)[0]["size"]
-    peer = peers.fasttext_model("20news", 100).stat().st_size
+    peer = peers.fasttext_model(peers.corpus_words("20news/train"), 100).stat().st_size
     yield Figure("model files that the milter loads", loaded / MEGABYTE, "MB",
-                 f"fastText at 100 dimensions {peer / MEGABYTE:.1f} MB", 30, 15,
+                 f"fastText at 100 dimensions {peer / MEGABYTE:.1f} MB", 20, 10,
                  at_most=True, digits=1)
     with milters.mailvane(model) as server:
         milters.pass_mail(server, message_files("20news/test"))

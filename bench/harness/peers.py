@@ -4,7 +4,7 @@ import functools
 import os
 import random
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from sklearn.datasets import dump_svmlight_file  # type: ignore[import]
 from sklearn.feature_extraction import text as vectorizers  # type: ignore[import]
@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC  # type: ignore[import]
 
 from harness import product
 from harness.corpora import categories, corpus, mail_by_category, write_mbox
-from harness.files import cached, cached_value, scratch
+from harness.files import cached, cached_value, digest, scratch
 from harness.support import run
 from harness.usage import timed
 
@@ -26,6 +26,7 @@ class Words(NamedTuple):
     texts: list[str]  # a message's words, with spaces between
 
 
+@functools.cache
 def cut_words(archive: Path) -> Words:
     """The words that Mailvane itself sees, without punctuation, in a shuffled order."""
     examples = []
@@ -37,10 +38,14 @@ def cut_words(archive: Path) -> Words:
     return Words([label for label, _ in examples], [text for _, text in examples])
 
 
-@functools.cache
 def corpus_words(split: str) -> Words:
-    return Words(*cached_value(f"words-{split.replace('/', '-')}",
-                               lambda: cut_words(corpus(split))))
+    return cut_words(corpus(split))
+
+
+def remembered(peer: Callable[[Words, Words], float], train: Words, test: Words) -> float:
+    """A peer's accuracy, which is worked out again whenever Mailvane cuts other words."""
+    name = f"{peer.__name__}-{digest(train, test)}"
+    return float(cached_value(name, lambda: peer(train, test)))
 
 
 def tf_idf() -> Any:
@@ -81,20 +86,18 @@ def write_lines(lines: list[str]) -> Path:
     return path
 
 
-def fasttext_model(name: str, dimensions: int) -> Path:
+def fasttext_model(words: Words, dimensions: int) -> Path:
     def make(folder: Path) -> None:
-        words = corpus_words(f"{name}/train")
         lines = write_lines([f"__label__{label} {text}" for label, text in zip(*words)])
         timed(["fasttext", "supervised", "-input", lines, "-output", folder / "model",
                "-dim", dimensions, "-epoch", 50, "-lr", 1.0, "-thread", os.cpu_count()])
         (folder / "model.vec").unlink()
 
-    return cached(f"fasttext-{name}-{dimensions}", make) / "model.bin"
+    return cached(f"fasttext-{dimensions}-{digest(words)}", make) / "model.bin"
 
 
-def fasttext_accuracy(name: str) -> float:
-    test = corpus_words(f"{name}/test")
-    found = run("fasttext", "predict", fasttext_model(name, 20), write_lines(test.texts)).stdout
+def fasttext_accuracy(train: Words, test: Words) -> float:
+    found = run("fasttext", "predict", fasttext_model(train, 20), write_lines(test.texts)).stdout
     labels = str(found).replace("__label__", "").split("\n")
     return sum(label == truth for label, truth in zip(labels, test.labels)) / len(test.labels)
 

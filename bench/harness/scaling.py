@@ -4,9 +4,10 @@ import functools
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Callable
 
 from harness import product
-from harness.corpora import one_message
+from harness.corpora import categories, newsgroups, one_message, read_messages, write_archive
 from harness.files import scratch
 from harness.generator import TEST_MESSAGES, generated
 from harness.report import Figure, Figures
@@ -81,16 +82,61 @@ def growth() -> Figures:
     yield from tenfold(100_000)
 
 
+def beside_release(messages: int, categories: int, floor: float, target: float) -> Figure:
+    ours, folder = costs(messages, categories), scratch()
+    archive = generated(messages, categories)
+    usage, peak = timed_with_peak([product.released(), "train", "-m", folder, archive / "train"])
+    accuracy = product.evaluate(folder, archive / "test")["accuracy"]
+    shutil.rmtree(folder)
+    return Figure("  beside version 1.0.0", usage.wall / ours.train, "x as fast",
+                  f"which takes {usage.wall:.1f} s and {peak / MEGABYTE:.0f} MB, and is "
+                  f"{accuracy:.1%} right", floor, target)
+
+
 def million() -> Figures:
-    """1,000,000 generated messages in 100 categories"""
+    """1,000,000 generated messages in 100 categories, beside version 1.0.0"""
     yield from tenfold(1_000_000)
-    cost = costs(1_000_000, 100)
-    yield Figure("train a million", cost.train / 60, "min", floor=15, target=5, at_most=True)
-    yield Figure("train a million, peak memory", cost.peak / 1e9, "GB", floor=8, target=3,
-                 at_most=True)
+    yield Figure("  peak memory", costs(1_000_000, 100).peak / 1e9, "GB", "", 4, 2, at_most=True)
+    yield beside_release(1_000_000, 100, 0.7, 1.5)
 
 
 def category_counts() -> Figures:
-    """20,000 generated messages in 2 and in 1,000 categories"""
-    yield costs(20_000, 2).figure()
-    yield costs(20_000, 1000).figure()
+    """11,000 generated messages in 2 categories, and in 1,000 beside version 1.0.0"""
+    yield costs(11_000, 2).figure()
+    yield costs(11_000, 1000).figure()
+    yield beside_release(11_000, 1000, 3, 8)
+
+
+def tagged_archive(messages: int) -> Path:
+    """Generated mail, stored under the tags that it was given."""
+    folder = generated(messages, 10) / "train"
+    return write_archive({name: [f"X-Mailvane-Category: {name}\n".encode() + message
+                                 for message in read_messages(path)]
+                          for name, path in categories(folder).items()}, scratch())
+
+
+def long_message(kilobytes: int) -> Path:
+    path = scratch() / "message.eml"
+    text = b"".join(newsgroups("test", "sci.space")["sci.space"])
+    path.write_bytes(text[:kilobytes * 1000])
+    return path
+
+
+def commands() -> Figures:
+    """the other commands, each on a small input and on one ten times as large"""
+    model = product.default_model("20news")
+    cases: list[tuple[str, str, int, int, Callable[[int], list[object]]]] = [
+        ("eval", "messages", 1000, 1, lambda size: ["--replay", generated(size, 10) / "train"]),
+        ("suggest", "messages", 1000, 1, lambda size: [generated(size, 10) / "train"]),
+        ("report", "messages", 10_000, 3, lambda size: [tagged_archive(size)]),
+        ("explain", "kB", 5, 20, lambda size: ["-m", model, long_message(size)]),
+        ("filter", "kB", 5, 20, lambda size: ["-m", model]),
+    ]
+    for name, unit, small, rounds, arguments in cases:
+        def trial(size: int) -> Callable[[], float]:
+            command, stdin = product.command(name, *arguments(size)), long_message(size)
+            return lambda: timed(command, stdin).wall
+
+        less, more = medians(rounds, trial(small), trial(10 * small))
+        yield Figure(f"{name.replace('eval', 'eval --replay')}, tenfold input", more / less,
+                     "x the time", f"{less:.3g} s for {small:,} {unit}, {more:.3g} s for ten times")
