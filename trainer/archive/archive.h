@@ -16,6 +16,7 @@ struct archive_request {
     void *sink_context;
     struct tally *tally;                /* receives what was read and what was skipped */
     const struct tag_settings *headers; /* how our own are named, or NULL to pass over them */
+    GString *copy; /* if not NULL, holds the whole message, as a file would, while the sink runs */
 
     /* For labelled mail only. */
     const struct category_settings *categories;

@@ -72,12 +72,21 @@ void scan_note_place(struct scan *scan, const struct place *place)
 void scan_begin_message(struct scan *scan, const struct place *place)
 {
     message_reset(scan->message);
+    if (scan->request->copy != NULL)
+        g_string_truncate(scan->request->copy, 0);
     if (scan->purpose == SCAN_UNLABELLED)
         return;
     scan->kept_names[KEPT_LABELS] = place->header;
     for (int kept = 0; kept < KEPT_COUNT; kept++)
         g_string_truncate(scan->kept[kept], 0);
     g_ptr_array_set_size(scan->categories, 0);
+}
+
+void scan_feed(struct scan *scan, const char *bytes, size_t length)
+{
+    message_feed(scan->message, bytes, length);
+    if (scan->request->copy != NULL)
+        g_string_append_len(scan->request->copy, bytes, (gssize)length);
 }
 
 static void add_category(struct scan *scan, const char *category)

@@ -54,8 +54,9 @@ void scan_clear(struct scan *scan);
 /* Tallies a folder or mailbox that has been found, if it is the inbox. */
 void scan_note_place(struct scan *scan, const struct place *place);
 
-/* Begin, feed scan->message, end. A message that is never ended is forgotten. */
+/* Begin, feed, end. A message that is never ended is forgotten. */
 void scan_begin_message(struct scan *scan, const struct place *place);
+void scan_feed(struct scan *scan, const char *bytes, size_t length);
 bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored);
 
 /* These tally a file or message that is passed over, or its folder, and return true. */

@@ -84,9 +84,9 @@ static bool refuse(struct scan *scan, const struct stored_file *file, const stru
     return scan_fail(scan, file->layers > 0 ? EX_DATAERR : EX_IOERR, input->error);
 }
 
-static void feed_message(void *message, const char *bytes, size_t length)
+static void feed_message(void *scan, const char *bytes, size_t length)
 {
-    message_feed(message, bytes, length);
+    scan_feed(scan, bytes, length);
 }
 
 static void feed_nothing(void *context, const char *bytes, size_t length)
@@ -108,7 +108,7 @@ static bool read_mbox(struct scan *scan, const struct place *place, struct mbox 
             continue;
         }
         scan_begin_message(scan, place);
-        mbox_read(mbox, feed_message, scan->message);
+        mbox_read(mbox, feed_message, scan);
         if (mbox->input->error != NULL && mbox->input->length == 0)
             break;
         g_string_append_c(scan->path, ':');
@@ -185,12 +185,16 @@ static bool is_unread(const struct stored_file *file)
     return flags != NULL ? strchr(flags, 'S') == NULL : file->folder->kind == PLACE_NEW;
 }
 
-static void feed_file(struct message *message, struct input *input)
+static void feed_file(struct scan *scan, struct input *input)
 {
-    saved_feed_front(message, input->data, input->length);
+    GString *copy = scan->request->copy;
+
+    saved_feed_front(scan->message, input->data, input->length);
+    if (copy != NULL)
+        g_string_append_len(copy, input->data, (gssize)input->length);
     input_skip(input, input->length);
-    while (!message_is_full(message) && input_fill(input, 1) > 0) {
-        message_feed(message, input->data, input->length);
+    while ((copy != NULL || !message_is_full(scan->message)) && input_fill(input, 1) > 0) {
+        scan_feed(scan, input->data, input->length);
         input_skip(input, input->length);
     }
 }
@@ -204,7 +208,7 @@ static bool read_message(struct scan *scan, const struct stored_file *file, stru
 
     scan_begin_message(scan, file->folder);
     if (reason == NULL)
-        feed_file(scan->message, input);
+        feed_file(scan, input);
     if (refuses_bomb && file->layers > 0)
         input_skip_all(input);
 
