@@ -2,6 +2,7 @@ add_library(milter_daemon STATIC
     arguments.c
     callbacks.c
     edits.c
+    errand.c
     in_flight.c
     listener.c
     log.c
@@ -10,6 +11,7 @@ add_library(milter_daemon STATIC
     routes.c
     service.c
     transaction.c
+    upkeep.c
     workarounds.c
     workspace.c
 )

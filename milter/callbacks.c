@@ -5,7 +5,6 @@
 #include "config/network.h"
 #include "milter/edits.h"
 #include "milter/log.h"
-#include "milter/workarounds.h"
 
 /*
  * A reply costs a round trip and a wake-up, which outweigh classifying an ordinary message. So the
@@ -58,10 +57,8 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
     return SMFIS_CONTINUE;
 }
 
-/* More packets follow each of these stages, so they are the time to start reading ahead. */
 static sfsistat reply(const struct connection *connection, unsigned long stage)
 {
-    wire_claim_thread();
     return (connection->unanswered & stage) != 0 ? SMFIS_NOREPLY : SMFIS_CONTINUE;
 }
 
@@ -167,9 +164,7 @@ static sfsistat on_end_of_message(SMFICTX *context)
 
     if (connection == NULL)
         return SMFIS_ACCEPT;
-    wire_cork();
     result = edits_apply(context, &connection->transaction);
-    wire_uncork();
     transaction_end(&connection->transaction);
     return result;
 }
@@ -186,7 +181,6 @@ static sfsistat on_abort(SMFICTX *context)
 static sfsistat on_close(SMFICTX *context)
 {
     on_abort(context);
-    wire_discard();
     free(smfi_getpriv(context));
     smfi_setpriv(context, NULL);
     return SMFIS_CONTINUE;

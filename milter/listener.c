@@ -3,16 +3,18 @@
 #include <errno.h>
 #include <glib.h>
 #include <netdb.h>
-#include <netinet/tcp.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "milter/errand.h"
 #include "milter/workarounds.h"
 
 static union socket_address our_address;
 static socklen_t our_address_length;
 static struct stat our_socket;
+static atomic_bool ended;
 
 static bool listen_on(char *connection)
 {
@@ -81,16 +83,11 @@ static bool open_tcp(const struct endpoint *endpoint, const union socket_address
 {
     g_autofree char *connection = NULL;
     char host[NI_MAXHOST] = "";
-    const int on = 1;
-    /* libmilter hides its descriptor, but the kernel always hands out the lowest free one. */
-    int fd = dup(STDERR_FILENO);
 
-    close(fd);
     getnameinfo(&address->any, length, host, sizeof(host), NULL, 0, NI_NUMERICHOST);
     connection = g_strdup_printf("%s:%s@[%s]", address->any.sa_family == AF_INET ? "inet" : "inet6",
                                  endpoint->port, host);
-    /* When edits take several writes, Nagle's algorithm would make the second wait 40 ms. */
-    if (listen_on(connection) && setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)) == 0)
+    if (listen_on(connection))
         return true;
     return fail(failure, EX_UNAVAILABLE, "cannot listen on port %s of %s: %s", endpoint->port, host,
                 strerror(errno));
@@ -106,16 +103,30 @@ bool listener_open(const struct endpoint *endpoint, const struct socket_access *
                          : open_unix(&our_address, access, failure);
 }
 
-void listener_nudge(void)
+static void *run_libmilter(void *unused)
 {
-    endpoint_probe(&our_address, our_address_length);
+    smfi_main();
+    ended = true;
+    return unused;
 }
 
-void listener_remove(const struct endpoint *endpoint)
+bool listener_serve(struct failure *failure)
 {
+    return workarounds_start(&our_address, our_address_length, failure) &&
+           thread_start(run_libmilter, NULL, failure);
+}
+
+bool listener_has_ended(void)
+{
+    return ended;
+}
+
+void listener_remove(void)
+{
+    const char *path = our_address.local.sun_path;
     struct stat status;
 
-    if (!endpoint->tcp && lstat(endpoint->path, &status) == 0 &&
+    if (our_address.any.sa_family == AF_UNIX && lstat(path, &status) == 0 &&
         status.st_dev == our_socket.st_dev && status.st_ino == our_socket.st_ino)
-        unlink(endpoint->path);
+        unlink(path);
 }

@@ -20,14 +20,11 @@ struct socket_access {
 bool listener_open(const struct endpoint *endpoint, const struct socket_access *access,
                    struct failure *failure);
 
-/*
- * libmilter hands several connections to one idle worker, and should that worker then have to wait,
- * for the rest of a packet or for a model, the others wait too. Only a further event gives them a
- * worker, so this makes one: it connects and hangs up.
- */
-void listener_nudge(void);
+/* Has libmilter take connections, on threads of its own, until it gives up. */
+bool listener_serve(struct failure *failure);
+bool listener_has_ended(void);
 
 /* Removes the unix socket, unless another has taken its name. */
-void listener_remove(const struct endpoint *endpoint);
+void listener_remove(void);
 
 #endif

@@ -10,7 +10,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "milter/service.h"
+#include "milter/errand.h"
 
 #define WARNING_MARK "warning: "
 
@@ -100,7 +100,7 @@ static void *run_writer(void *unused)
 bool log_start(struct failure *failure)
 {
     openlog(PROGRAM_NAME, LOG_PID, LOG_MAIL);
-    return service_thread(run_writer, NULL, failure);
+    return thread_start(run_writer, NULL, failure);
 }
 
 void log_set_target(enum log_target target)

@@ -203,13 +203,10 @@ static void print_counters(GString *out)
 
 void metrics_write(const char *path, void (*print_more)(GString *))
 {
-    static bool failing;
-    g_autoptr(GString) text = NULL;
+    static atomic_bool failing;
+    g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
 
-    if (path == NULL)
-        return;
-    text = g_string_new(NULL);
     print_counters(text);
     print_more(text);
     if (!g_file_set_contents_full(path, text->str, text->len, G_FILE_SET_CONTENTS_CONSISTENT, 0644,

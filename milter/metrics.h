@@ -37,7 +37,7 @@ void metrics_count_untagged(enum untagged reason);
 
 /*
  * Replaces the file that node_exporter's textfile collector reads, and logs the first of a run of
- * failures. `path` may be NULL.
+ * failures.
  */
 void metrics_write(const char *path, void (*print_more)(GString *));
 

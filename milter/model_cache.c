@@ -7,15 +7,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "milter/errand.h"
 #include "milter/log.h"
 #include "milter/metrics.h"
-#include "milter/service.h"
 
 enum {
     /* Some cures, such as chmod or the end of `rsync --inplace`, leave the stamp as it was. */
     RETRY_SECONDS = 5,
     /* Once a load has taken this long, its messages go on untagged. */
-    PATIENCE_SECONDS = 5,
+    LOAD_MILLISECONDS = 5000,
+    LOOK_UP_MILLISECONDS = 500,
 };
 
 /* Of the version folder: it differs after the link moves, and after rsync renames a file in. */
@@ -32,14 +33,15 @@ struct cache_slot {
     guint hash;
     bool configured;
     bool pinned;
+    bool checking; /* its stamp is being taken */
     bool loading;
     struct timespec deadline; /* for waiting on that load */
     struct held_model *held;
     uint64_t last_used;
-    time_t trained;     /* of the held model */
-    struct stamp stamp; /* at the last attempt */
-    gint64 retry_time;  /* 0 unless that attempt failed */
-    guint complaint;    /* a hash of the failure that was logged last */
+    time_t trained;         /* of the held model */
+    struct stamp stamp;     /* at the last attempt */
+    gint64 retry_time;      /* 0 unless that attempt failed */
+    struct failure failure; /* why, as it was logged */
     char folder[];
 };
 
@@ -75,20 +77,27 @@ static bool stamp_equal(const struct stamp *a, const struct stamp *b)
 
 /* Every function from here that takes a slot is entered and left with the lock held. */
 
-static struct cache_slot *find_slot(const char *folder)
+static struct cache_slot *known_slot(const char *folder)
 {
     guint hash = g_str_hash(folder);
-    struct cache_slot *slot;
+    struct cache_slot *slot = slots;
 
-    for (slot = slots; slot != NULL; slot = slot->next) {
-        if (slot->hash == hash && strcmp(slot->folder, folder) == 0)
-            return slot;
-    }
+    while (slot != NULL && (slot->hash != hash || strcmp(slot->folder, folder) != 0))
+        slot = slot->next;
+    return slot;
+}
+
+static struct cache_slot *find_slot(const char *folder)
+{
+    struct cache_slot *slot = known_slot(folder);
+
+    if (slot != NULL)
+        return slot;
     slot = calloc(1, sizeof(*slot) + strlen(folder) + 1);
     if (slot == NULL)
         return NULL;
     memcpy(slot->folder, folder, strlen(folder) + 1);
-    slot->hash = hash;
+    slot->hash = g_str_hash(folder);
     slot->configured = true;
     slot->next = slots;
     slots = slot;
@@ -108,7 +117,7 @@ static void replace_model(struct cache_slot *slot, struct held_model *held)
 static void unload(struct cache_slot *slot)
 {
     slot->retry_time = 0;
-    slot->complaint = 0;
+    slot->failure = (struct failure){0};
     replace_model(slot, NULL);
 }
 
@@ -131,12 +140,10 @@ static struct cache_slot *find_victim(const struct cache_slot *spared)
 
 static void complain(struct cache_slot *slot, const struct failure *failure)
 {
-    guint complaint = g_str_hash(failure->text);
-
     slot->retry_time = g_get_monotonic_time() + RETRY_SECONDS * G_TIME_SPAN_SECOND;
-    if (complaint == slot->complaint)
+    if (strcmp(failure->text, slot->failure.text) == 0)
         return;
-    slot->complaint = complaint;
+    slot->failure = *failure;
     if (slot->held != NULL)
         log_warning("%s; keeping model %s", failure->text, model_id(slot->held->model));
     else
@@ -174,13 +181,6 @@ static struct held_model *read_model(struct cache_slot *slot, struct failure *fa
     return held;
 }
 
-static void begin_load(struct cache_slot *slot)
-{
-    slot->loading = true;
-    clock_gettime(CLOCK_REALTIME, &slot->deadline);
-    slot->deadline.tv_sec += PATIENCE_SECONDS;
-}
-
 static void finish_load(struct cache_slot *slot)
 {
     struct failure failure;
@@ -191,7 +191,7 @@ static void finish_load(struct cache_slot *slot)
         complain(slot, &failure);
     } else {
         slot->retry_time = 0;
-        slot->complaint = 0;
+        slot->failure = (struct failure){0};
         log_info("loaded model %s from %s", model_id(held->model), slot->folder);
         metrics_count(EVENT_MODEL_LOAD, 1);
         replace_model(slot, held);
@@ -202,14 +202,6 @@ static void finish_load(struct cache_slot *slot)
     pthread_cond_broadcast(&load_ended);
 }
 
-static void load(struct cache_slot *slot)
-{
-    if (slot->loading)
-        return;
-    begin_load(slot);
-    finish_load(slot);
-}
-
 static void *run_loader(void *slot)
 {
     pthread_mutex_lock(&lock);
@@ -218,28 +210,31 @@ static void *run_loader(void *slot)
     return NULL;
 }
 
-/* A message can give up waiting for a thread, but not for a disk. */
-static void load_in_background(struct cache_slot *slot)
+/* Waits for the load that is under way, or else for a new one. False if that is overdue. */
+static bool load(struct cache_slot *slot)
 {
     struct failure failure;
 
-    if (service_thread(run_loader, slot, &failure))
-        begin_load(slot);
-    else
-        complain(slot, &failure);
+    if (!slot->loading) {
+        slot->deadline = deadline_in(LOAD_MILLISECONDS);
+        slot->loading = thread_start(run_loader, slot, &failure);
+        if (!slot->loading)
+            complain(slot, &failure);
+    }
+    while (slot->loading) {
+        const struct timespec deadline = slot->deadline;
+
+        if (pthread_cond_clockwait(&load_ended, &lock, CLOCK_MONOTONIC, &deadline) != 0)
+            return false;
+    }
+    return true;
 }
 
-/* A loop, since the cap may drop the model again before a waiting thread has woken. */
-static void wait_for_load(struct cache_slot *slot)
+/* A load that is under way may be of the old files, or for the old method. */
+static void reload(struct cache_slot *slot)
 {
-    while (slot->held == NULL && slot->retry_time == 0) {
-        struct timespec deadline = slot->deadline;
-
-        if (!slot->loading)
-            load_in_background(slot);
-        else if (pthread_cond_timedwait(&load_ended, &lock, &deadline) != 0)
-            break;
-    }
+    if (!slot->loading || load(slot))
+        load(slot);
 }
 
 static bool is_in_use(const struct cache_slot *slot)
@@ -251,13 +246,15 @@ static bool is_due(struct cache_slot *slot)
 {
     struct stamp stamp;
 
-    if (!is_in_use(slot))
+    if (!is_in_use(slot) || slot->checking || slot->loading)
         return false;
     if (slot->retry_time != 0 && g_get_monotonic_time() >= slot->retry_time)
         return true;
+    slot->checking = true;
     pthread_mutex_unlock(&lock);
     stamp = stamp_take(slot->folder);
     pthread_mutex_lock(&lock);
+    slot->checking = false;
     return is_in_use(slot) && !stamp_equal(&stamp, &slot->stamp);
 }
 
@@ -270,14 +267,57 @@ struct held_model *model_cache_get(const char *folder)
     slot = find_slot(folder);
     if (slot != NULL) {
         slot->last_used = ++uses;
-        if (slot->held == NULL)
-            wait_for_load(slot);
+        /* A loop, since the cap may drop the model again before this thread has woken. */
+        while (slot->held == NULL && slot->retry_time == 0 && load(slot))
+            continue;
         held = slot->held;
     }
     if (held != NULL)
         held->references++;
     pthread_mutex_unlock(&lock);
     return held;
+}
+
+bool model_cache_failure(const char *folder, struct failure *failure_r)
+{
+    const struct cache_slot *slot;
+
+    pthread_mutex_lock(&lock);
+    slot = known_slot(folder);
+    *failure_r = slot != NULL ? slot->failure : (struct failure){0};
+    pthread_mutex_unlock(&lock);
+    return failure_r->status != EX_OK;
+}
+
+struct look_up {
+    char folder[PATH_MAX];
+    bool exists;
+};
+
+static void look_up(void *data)
+{
+    struct look_up *wanted = data;
+
+    wanted->exists = access(wanted->folder, F_OK) == 0;
+}
+
+bool model_cache_look_up(const char *folder, bool *exists_r)
+{
+    static const struct errand errand = {look_up, NULL, sizeof(struct look_up),
+                                         LOOK_UP_MILLISECONDS};
+    struct look_up wanted = {0};
+    const struct cache_slot *slot;
+
+    g_strlcpy(wanted.folder, folder, sizeof(wanted.folder));
+    if (errand_run(&errand, folder, &wanted)) {
+        *exists_r = wanted.exists;
+        return true;
+    }
+    pthread_mutex_lock(&lock);
+    slot = known_slot(folder);
+    *exists_r = slot != NULL && slot->held != NULL;
+    pthread_mutex_unlock(&lock);
+    return *exists_r;
 }
 
 void model_cache_release(struct held_model **held)
@@ -289,10 +329,8 @@ void model_cache_release(struct held_model **held)
     *held = NULL;
 }
 
-void model_cache_configure(const struct config *config)
+void model_cache_configure(const struct config *config, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) entries = config_all_models(config);
-
     pthread_mutex_lock(&lock);
     memory_cap = config->milter.model_memory;
     method = config->verdict.method;
@@ -308,16 +346,16 @@ void model_cache_configure(const struct config *config)
         }
     }
     for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
-        slot->complaint = 0;
+        slot->failure = (struct failure){0};
         if (!slot->configured)
             unload(slot);
         else if (slot->pinned || is_in_use(slot))
-            load(slot);
+            reload(slot);
     }
     pthread_mutex_unlock(&lock);
 }
 
-void model_cache_refresh(void)
+static void *refresh(void *unused)
 {
     pthread_mutex_lock(&lock);
     for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
@@ -325,6 +363,16 @@ void model_cache_refresh(void)
             load(slot);
     }
     pthread_mutex_unlock(&lock);
+    return unused;
+}
+
+/* A new thread each time, since the last may be stuck at one model's disk. This one passes it by.
+ */
+void model_cache_refresh(void)
+{
+    struct failure failure;
+
+    thread_start(refresh, NULL, &failure);
 }
 
 struct model_state {

@@ -25,14 +25,23 @@ struct held_model {
 struct held_model *model_cache_get(const char *folder);
 void model_cache_release(struct held_model **held);
 
-/* The rest is for the main thread. */
+/* Whether the last attempt to load the folder failed, and why. */
+bool model_cache_failure(const char *folder, struct failure *failure_r);
 
-/* Reads afresh the default model, which is never dropped, and the others that are in use. */
-void model_cache_configure(const struct config *config);
+/* Whether a folder exists. Fails if its disk does not say in half a second, and it is not loaded.
+ */
+bool model_cache_look_up(const char *folder, bool *exists_r);
 
-/* Takes up whatever has been published since the last call. */
+/*
+ * Reads afresh the default model, which is never dropped, and the others that are in use. `entries`
+ * are config_all_models(). Waits a few seconds at most for each.
+ */
+void model_cache_configure(const struct config *config, const GPtrArray *entries);
+
+/* Begins to take up whatever has been published since the last call. */
 void model_cache_refresh(void);
 
+/* Reads the models' folders, so it belongs on an errand. */
 void model_cache_print_metrics(GString *out);
 
 #endif

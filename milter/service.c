@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <malloc.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +30,7 @@ void service_prepare(void)
     while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
         continue;
     close(fd);
-    /* Each SMTP session holds a connection, and at the limit libmilter spins in silence. */
+    /* Each SMTP session holds a connection. */
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
@@ -125,15 +124,4 @@ void service_notify(const char *state)
     sendto(fd, state, strlen(state), MSG_DONTWAIT, (const struct sockaddr *)&address,
            offsetof(struct sockaddr_un, sun_path) + length);
     close(fd);
-}
-
-bool service_thread(void *(*run)(void *), void *argument, struct failure *failure)
-{
-    pthread_t thread;
-    int error = pthread_create(&thread, NULL, run, argument);
-
-    if (error != 0)
-        return fail(failure, EX_OSERR, "cannot start a thread: %s", strerror(error));
-    pthread_detach(thread);
-    return true;
 }

@@ -21,7 +21,4 @@ bool service_is_managed(void);
 /* Tells systemd a state, such as "READY=1". Does nothing when it is not listening. */
 void service_notify(const char *state);
 
-/* Starts a thread that nobody waits for. */
-bool service_thread(void *(*run)(void *), void *argument, struct failure *failure);
-
 #endif

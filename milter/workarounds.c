@@ -1,141 +1,155 @@
-/*
- * Habits of libmilter that it has no setting for. Defined in the program, these functions
- * take the place of the C library's when libmilter calls them.
- */
-#undef _FORTIFY_SOURCE /* or some of these would be inline functions */
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized" /* glibc says that poll() only writes */
-#endif
+/* Defined in the program, the C library's functions here are the ones that libmilter calls. */
+#undef _FORTIFY_SOURCE /* or syslog() would be an inline function */
 
 #include "milter/workarounds.h"
 
 #include <errno.h>
-#include <poll.h>
+#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 #include <syslog.h>
 #include <unistd.h>
 
+#include "milter/errand.h"
 #include "milter/log.h"
 #include "milter/metrics.h"
 
-static _Thread_local bool claimed;
-
-static _Thread_local struct {
-    int fd; /* libmilter polls a connection before each read, which tells it from other files */
-    size_t next;
-    size_t end;
-    char bytes[4096]; /* as much as Postfix writes at once */
-} input = {.fd = -1};
-
-static _Thread_local struct {
-    bool corked;
-    size_t length;
-    char bytes[1024];
-} output;
-
-void wire_claim_thread(void)
-{
-    claimed = true;
-}
-
-void wire_cork(void)
-{
-    output.corked = true;
-}
-
-void wire_uncork(void)
-{
-    output.corked = false;
-}
-
-void wire_discard(void)
-{
-    input.fd = -1;
-    input.next = input.end = 0;
-    output.length = 0;
-}
-
-static bool has_input(void)
-{
-    return input.next < input.end;
-}
-
-static int wire_poll(struct pollfd *fds, nfds_t count, int milliseconds)
-{
-    const struct timespec timeout = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-
-    if (claimed && count == 1) {
-        if (!has_input())
-            input.fd = fds->fd;
-        fds->revents = fds->events & ((has_input() ? POLLIN : 0) | (output.corked ? POLLOUT : 0));
-        if (fds->fd == input.fd && fds->revents != 0)
-            return 1;
-    }
-    return ppoll(fds, count, milliseconds >= 0 ? &timeout : NULL, NULL);
-}
-
-static ssize_t true_read(int fd, void *bytes, size_t size)
-{
-    return readv(fd, &(struct iovec){bytes, size}, 1);
-}
-
-static ssize_t wire_read(int fd, void *bytes, size_t size)
-{
-    if (fd != input.fd || (!has_input() && size >= sizeof(input.bytes)))
-        return true_read(fd, bytes, size);
-    if (!has_input()) {
-        ssize_t got = true_read(fd, input.bytes, sizeof(input.bytes));
-
-        if (got <= 0)
-            return got;
-        input.next = 0;
-        input.end = got;
-    }
-    size = MIN(size, input.end - input.next);
-    memcpy(bytes, input.bytes + input.next, size);
-    input.next += size;
-    return (ssize_t)size;
-}
-
-static bool flush(int fd)
-{
-    const char *next = output.bytes;
-    const char *end = next + output.length;
-
-    output.length = 0;
-    while (next < end) {
-        ssize_t written = write(fd, next, end - next);
-
-        if (written > 0)
-            next += written;
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-static ssize_t wire_writev(int fd, const struct iovec *parts, int count)
-{
-    size_t total = 0;
-
-    for (int i = 0; i < count; i++)
-        total += parts[i].iov_len;
-    if (total > sizeof(output.bytes) - output.length && !flush(fd))
-        return -1;
-    if (total > sizeof(output.bytes))
-        return pwritev2(fd, parts, count, -1, 0); /* the true writev() */
-    for (int i = 0; i < count; i++) {
-        memcpy(output.bytes + output.length, parts[i].iov_base, parts[i].iov_len);
-        output.length += parts[i].iov_len;
-    }
-    return output.corked || flush(fd) ? (ssize_t)total : -1;
-}
+enum {
+    WATCH_MICROSECONDS = 200 * 1000,
+    WAKE_LIMIT = 1024, /* connections in one round */
+    SPARE_DESCRIPTORS = 64,
+    RETRY_MICROSECONDS = 20 * 1000,
+    COMPLAINT_SECONDS = 10,
+    BATCH_SIZE = 16 * 1024, /* an idle socket takes this much at once */
+};
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+static int connections; /* an epoll set of all that libmilter has open */
+static const union socket_address *our_address;
+static socklen_t our_address_length;
+
+/*
+ * libmilter hands several connections to one idle worker. Should that worker then have to wait, as
+ * it does for the rest of a packet that Postfix has flushed half of, the others wait with it. A new
+ * connection is the one thing that starts a new worker, so make one for each that has unread input.
+ */
+static void *wake_workers(void *unused)
+{
+    for (;;) {
+        struct epoll_event events[WAKE_LIMIT];
+
+        g_usleep(WATCH_MICROSECONDS);
+        for (int unread = epoll_wait(connections, events, WAKE_LIMIT, 0); unread > 0; unread--)
+            endpoint_probe(our_address, our_address_length);
+    }
+    return unused;
+}
+
+bool workarounds_start(const union socket_address *address, socklen_t length,
+                       struct failure *failure)
+{
+    our_address = address;
+    our_address_length = length;
+    connections = epoll_create1(EPOLL_CLOEXEC);
+    if (connections < 0)
+        return fail(failure, EX_OSERR, "cannot watch connections: %s", strerror(errno));
+    return thread_start(wake_workers, NULL, failure);
+}
+
+static void complain_of_shortage(int error)
+{
+    static gint64 next_time;
+
+    metrics_count(EVENT_PROTOCOL_ERROR, 1);
+    if (g_get_monotonic_time() < next_time)
+        return;
+    next_time = g_get_monotonic_time() + COMPLAINT_SECONDS * G_TIME_SPAN_SECOND;
+    log_warning("out of file descriptors or memory (%s): new sessions get the MTA's default action",
+                strerror(error));
+}
+
+/* The kernel hands out the lowest free descriptor, so a high one means that few are left. */
+static bool is_among_the_last(int fd)
+{
+    struct rlimit files;
+
+    return getrlimit(RLIMIT_NOFILE, &files) == 0 &&
+           (rlim_t)fd >= files.rlim_cur - MIN(files.rlim_cur / 8, SPARE_DESCRIPTORS);
+}
+
+/*
+ * Out of descriptors, libmilter spins in silence while the MTA waits. So hang up on connections
+ * before that, which also keeps some descriptors for the models and for wake_workers().
+ */
+int accept(int listener, struct sockaddr *address, socklen_t *length)
+{
+    const int on = 1;
+    int fd = accept4(listener, address, length, SOCK_CLOEXEC);
+    int error = errno;
+
+    if (fd < 0) {
+        if (error == EMFILE || error == ENFILE || error == ENOBUFS || error == ENOMEM) {
+            complain_of_shortage(error);
+            g_usleep(RETRY_MICROSECONDS);
+        }
+        errno = error;
+        return fd;
+    }
+    if (is_among_the_last(fd)) {
+        complain_of_shortage(EMFILE);
+        shutdown(fd, SHUT_RDWR);
+    }
+    epoll_ctl(connections, EPOLL_CTL_ADD, fd, &(struct epoll_event){.events = EPOLLIN});
+    /* libmilter writes each edit by itself, and Nagle's algorithm would hold the second 40 ms. */
+    if (our_address->any.sa_family != AF_UNIX)
+        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
+    return fd;
+}
+
+struct edit_batch {
+    int fd;
+    size_t length; /* may pass the size, and then the bytes are of no use */
+    char bytes[BATCH_SIZE];
+};
+
+static _Thread_local struct edit_batch *open_batch;
+
+/* Postfix acts on each edit as it comes, and half of a route would leave mail with no recipient. */
+ssize_t writev(int fd, const struct iovec *parts, int count)
+{
+    size_t start;
+
+    if (open_batch == NULL)
+        return pwritev2(fd, parts, count, -1, 0); /* the true writev() */
+    open_batch->fd = fd;
+    start = open_batch->length;
+    for (int i = 0; i < count; i++) {
+        if (open_batch->length + parts[i].iov_len <= BATCH_SIZE)
+            memcpy(open_batch->bytes + open_batch->length, parts[i].iov_base, parts[i].iov_len);
+        open_batch->length += parts[i].iov_len;
+    }
+    return (ssize_t)(open_batch->length - start);
+}
+
+bool workarounds_send_together(bool (*make_edits)(SMFICTX *, const void *), SMFICTX *context,
+                               const void *data)
+{
+    struct edit_batch batch = {.fd = -1};
+    bool made;
+
+    open_batch = &batch;
+    made = make_edits(context, data);
+    open_batch = NULL;
+    return made && batch.length <= BATCH_SIZE &&
+           (batch.length == 0 ||
+            write(batch.fd, batch.bytes, batch.length) == (ssize_t)batch.length);
+}
 
 /*
  * libmilter has a thread wait for SIGHUP, SIGINT and SIGTERM, and on any of them abandons the mail
@@ -147,22 +161,6 @@ int sigwait(const sigset_t *signals, int *signal_r)
     (void)signal_r;
     for (;;)
         pause();
-}
-
-/* libmilter does not buffer its connections. */
-int poll(struct pollfd *fds, nfds_t count, int milliseconds)
-{
-    return wire_poll(fds, count, milliseconds);
-}
-
-ssize_t read(int fd, void *bytes, size_t size)
-{
-    return wire_read(fd, bytes, size);
-}
-
-ssize_t writev(int fd, const struct iovec *parts, int count)
-{
-    return wire_writev(fd, parts, count);
 }
 
 /*
@@ -190,15 +188,9 @@ void syslog(int priority, const char *format, ...)
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-/* What read() and syslog() become in a fortified build of libmilter. */
-ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room);
+/* What syslog() becomes in a fortified build of libmilter. */
 void __syslog_chk(int priority, int flag, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room)
-{
-    return wire_read(fd, bytes, MIN(size, room));
-}
 
 void __syslog_chk(int priority, int flag, const char *format, ...)
 {

@@ -1,4 +1,5 @@
-/* libmilter, with the habits mended that it has no setting for. */
+/* libmilter, with the habits mended that would stall or lose mail, and that it has no setting for.
+ */
 #ifndef MILTER_WORKAROUNDS_H
 #define MILTER_WORKAROUNDS_H
 
@@ -7,23 +8,17 @@
 
 #include <libmilter/mfapi.h>
 
+#include "config/network.h"
+
+/* Comes before smfi_main(). `address` is where libmilter listens, and must last. */
+bool workarounds_start(const union socket_address *address, socklen_t length,
+                       struct failure *failure);
+
 /*
- * Buffering for libmilter's connections. Left alone, it spends five system calls on each header
- * that it reads, and wakes the MTA for each edit that it writes, which together cost more than
- * classifying does. With this, an ordinary message takes one read and one write.
- *
- * The buffers belong to threads. That is safe because libmilter moves a connection to another
- * thread only once poll() finds nothing to read, and never between a callback and its reply.
+ * The edits that `make_edits` makes reach the MTA all together or not at all, even if the milter is
+ * killed. Sends none, and returns false, if it returns false or they come to over 16 KiB.
  */
-
-/* Marks the calling thread as one of libmilter's workers. No other thread reads ahead. */
-void wire_claim_thread(void);
-
-/* Holds writes back, or stops doing so. What was held goes out with the thread's next write. */
-void wire_cork(void);
-void wire_uncork(void);
-
-/* For when the connection closes, so that nothing of it reaches the thread's next one. */
-void wire_discard(void);
+bool workarounds_send_together(bool (*make_edits)(SMFICTX *, const void *), SMFICTX *context,
+                               const void *data);
 
 #endif

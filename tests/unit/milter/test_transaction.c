@@ -16,7 +16,9 @@ static void configure(const char *yaml)
     struct config *config = config_parse("test.yaml", whole, strlen(whole), &failure);
 
     assert_non_null(config);
-    model_cache_configure(config);
+    g_autoptr(GPtrArray) models = config_all_models(config);
+
+    model_cache_configure(config, models);
     in_flight_configure(config);
 }
 
