@@ -12,6 +12,7 @@ static const char *const suffixes[TAG_KIND_COUNT] = {
     [TAG_CATEGORY] = "Category",
     [TAG_VOTES] = "Votes",
     [TAG_STATUS] = "Status",
+    [TAG_FILED] = "Filed",
 };
 
 /* One "key=value" of Votes or Status, before encoding. */
@@ -153,9 +154,16 @@ bool tag_format(const struct tag_settings *settings, enum tag_kind kind, const s
         tag_category_value(tag_category(model, verdict), header_r->value);
     else if (kind == TAG_VOTES)
         write_votes(&phrase, model, verdict, settings->votes);
-    else
+    else if (kind == TAG_STATUS)
         write_status(&phrase, model, verdict);
     return header_r->value[0] != '\0';
+}
+
+void tag_add_thread_route(struct tag_header *status, const char *newline)
+{
+    size_t length = strlen(status->value);
+
+    snprintf(status->value + length, sizeof(status->value) - length, ";%s route=thread", newline);
 }
 
 static size_t prefix_length(const struct tag_settings *settings)

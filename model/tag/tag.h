@@ -26,6 +26,7 @@ enum tag_kind {
     TAG_CATEGORY,
     TAG_VOTES,
     TAG_STATUS,
+    TAG_FILED, /* written by the Sieve recipe, never by us */
     TAG_KIND_COUNT,
     TAG_NOT_OURS = -1,
 };
@@ -41,6 +42,9 @@ struct tag_header {
  */
 bool tag_format(const struct tag_settings *settings, enum tag_kind kind, const struct model *model,
                 const struct verdict *verdict, const char *newline, struct tag_header *header_r);
+
+/* Ends a Status header with the field that says that the route followed the message's thread. */
+void tag_add_thread_route(struct tag_header *status, const char *newline);
 
 void tag_name(const struct tag_settings *settings, enum tag_kind kind, char name_r[TAG_NAME_SIZE]);
 

@@ -38,7 +38,7 @@ static void check_headers(const struct model *model, const struct verdict *verdi
     struct tag_header header;
     char *decoded;
 
-    for (int kind = 0; kind < TAG_KIND_COUNT; kind++) {
+    for (int kind = 0; kind <= TAG_STATUS; kind++) {
         g_assert_true(tag_format(&settings, kind, model, verdict, "\n", &header));
         for (const char *c = header.value; *c != '\0'; c++)
             g_assert_true(g_ascii_isprint(*c) || (c[0] == '\n' && c[1] == ' '));
