@@ -12,6 +12,7 @@ add_library(config STATIC
     path.c
     reader.c
     spaces.c
+    routing.c
     template.c
     training_settings.c
 )

@@ -38,8 +38,7 @@ const struct config_key config_keys[] = {
     {CONFIG_KEY(config, categories, KEY_SECTION), .keys = category_keys},
     {CONFIG_KEY(config, training, KEY_SECTION), .keys = training_keys},
     {CONFIG_KEY(config, fit, KEY_SECTION), .keys = fit_keys},
-    {CONFIG_KEY(config, milter, KEY_SECTION), .keys = milter_keys,
-     .validate = milter_settings_validate},
+    {CONFIG_KEY(config, milter, KEY_SECTION), .keys = milter_keys},
     {0},
 };
 

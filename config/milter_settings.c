@@ -1,10 +1,7 @@
 #include "config/milter_settings.h"
 
-#include <strings.h>
-
 #include "config/address.h"
 #include "config/network.h"
-#include "model/score/verdict.h"
 
 const struct milter_settings milter_defaults = {
     .socket = "unix:/run/mailvane/milter.sock",
@@ -42,21 +39,3 @@ const struct config_key milter_keys[] = {
     {CONFIG_KEY(milter_settings, model_memory, KEY_SIZE), .min = 1},
     {0},
 };
-
-bool milter_settings_validate(const void *settings, struct failure *failure)
-{
-    const struct string_maps *routes = &((const struct milter_settings *)settings)->routes;
-
-    for (size_t i = 0; i < routes->count; i++) {
-        const struct named_map *route = &routes->maps[i];
-
-        for (size_t j = 0; j < route->map.count; j++) {
-            if (strcasecmp(route->map.pairs[j].name, UNSURE_NAME) == 0)
-                return fail(failure, EX_CONFIG,
-                            "expected a category in the routes for %s: " UNSURE_NAME
-                            " mail always stays where it was going",
-                            route->name);
-        }
-    }
-    return true;
-}

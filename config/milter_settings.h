@@ -26,6 +26,4 @@ struct milter_settings {
 extern const struct milter_settings milter_defaults;
 extern const struct config_key milter_keys[];
 
-bool milter_settings_validate(const void *settings, struct failure *failure);
-
 #endif

@@ -53,7 +53,6 @@ def test_bad_options(public_tmp, sample_model, words, complaint):
     ({"socket_group": "no-such-group"}, 'no group "no-such-group"'),
     ({"socket": "unix:milter/m.sock"}, "full path"),
     ({"trusted_clients": ["localhost"]}, "expected an IP address"),
-    ({"routes": {"a@example.test": {"unsure": "b@example.test"}}}, "stays where it was going"),
 ])
 def test_bad_settings(public_tmp, sample_model, settings, complaint):
     assert complaint in refusal(Milter(public_tmp, sample_model, settings=settings))
