@@ -2,6 +2,7 @@ add_library(model_text STATIC
     armor.c
     attachment_fallback.c
     block.c
+    calendar.c
     charset.c
     content.c
     context.c

@@ -5,14 +5,9 @@ enum {
     OWN_NOTES = NOTE_TEXT_LIMIT | NOTE_UNDECODABLE | NOTE_ENCRYPTED,
 };
 
-static bool body_has_words(struct reading *reading)
-{
-    return reading_count_letters(reading, reading->body_start, reading->text.length) > 0;
-}
-
 bool attachment_fallback_begin(struct attachment_fallback *fallback, struct reading *reading)
 {
-    if (fallback->state != FALLBACK_NONE || body_has_words(reading))
+    if (fallback->state != FALLBACK_NONE || reading_has_words(reading))
         return false;
     *fallback = (struct attachment_fallback){.state = FALLBACK_READING,
                                              .start = reading->text.length,
@@ -53,7 +48,7 @@ void attachment_fallback_put_aside(struct attachment_fallback *fallback, struct 
 
 void attachment_fallback_finish(struct attachment_fallback *fallback, struct reading *reading)
 {
-    if (fallback->state == FALLBACK_READY && !body_has_words(reading)) {
+    if (fallback->state == FALLBACK_READY && !reading_has_words(reading)) {
         buffer_add(&reading->text, fallback->text.data, fallback->text.length);
         reading->notes |= fallback->notes;
         reading_enforce_limit(reading);

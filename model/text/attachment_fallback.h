@@ -1,6 +1,6 @@
 /*
- * A text attachment is read in place of a body without words. That is known only at the end, so its
- * text is read like any other and then put aside, where it uses none of the text limit.
+ * A text attachment or a calendar is read in place of a body without words. That is known only at
+ * the end, so its text is read like any other and then put aside, where it uses none of the limit.
  */
 #ifndef MODEL_TEXT_ATTACHMENT_FALLBACK_H
 #define MODEL_TEXT_ATTACHMENT_FALLBACK_H

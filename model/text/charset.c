@@ -1,5 +1,6 @@
 #include "model/text/charset.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
@@ -34,6 +35,7 @@ static const struct widening {
     {"iso-2022-jp-ms", "iso-2022-jp"},
     {"cp50220", "iso-2022-jp"},
     {"cp50221", "iso-2022-jp"},
+    {"cp51932", "euc-jp"},
 };
 
 /* Unlike ucnv_open(), this accepts neither options nor paths. */
@@ -68,9 +70,45 @@ bool charset_is_declared(const char *label)
     return converter_name(label) != NULL;
 }
 
+/* Tries only names from ICU's data, never the sender's own. Returns NULL if none will do. */
+static iconv_t open_system_converter(const char *name)
+{
+    UErrorCode error = U_ZERO_ERROR;
+
+    for (uint16_t i = 0; i < ucnv_countAliases(name, &error); i++) {
+        iconv_t system = iconv_open("UTF-8", ucnv_getAlias(name, i, &error));
+
+        if ((intptr_t)system != -1)
+            return system;
+    }
+    return NULL;
+}
+
 bool charset_is_known(const char *label)
 {
     return charset_is_declared(label) || canonical_name(label) != NULL;
+}
+
+bool charset_is_plain(const char *bytes, size_t length)
+{
+    /* ISO 2022 is all ASCII, between its escapes. */
+    return length == 0 ||
+           (ascii_length(bytes, length) == length && memchr(bytes, '\033', length) == NULL);
+}
+
+const char *charset_of_raw_header(const struct reading *reading, const char *bytes, size_t length)
+{
+    if (*reading->charset == '\0' || charset_is_plain(bytes, length))
+        return reading->settings->charset;
+
+    const char *declared = converter_name(reading->charset);
+    const char *configured = converter_name(reading->settings->charset);
+    /* A few legacy characters can pass for UTF-8, so a site's own charset comes before it. */
+    if ((declared == utf8 || configured == utf8 || configured == NULL) &&
+        ascii_length(bytes, length) < length && g_utf8_validate_len(bytes, length, NULL))
+        return utf8;
+    return g_ascii_strncasecmp(declared, "utf", strlen("utf")) == 0 ? reading->settings->charset
+                                                                    : reading->charset;
 }
 
 void charset_open(struct charset *charset, const char *label, struct reading *reading)
@@ -131,24 +169,55 @@ static size_t copy_utf8(struct charset *charset, const char *bytes, size_t lengt
     return (size_t)end;
 }
 
-static void convert_utf8(struct charset *charset, const char *bytes, size_t length, bool last,
-                         struct buffer *out)
+/* The same, by the C library's converter. */
+static size_t copy_converted(struct charset *charset, const char *bytes, size_t length, bool last,
+                             struct buffer *out)
 {
-    while (charset->partial_length > 0 && (length > 0 || last)) {
-        bool goes_on = length > 0 && U8_IS_TRAIL(*bytes);
+    char *at = (char *)bytes;
+    size_t left = length;
 
-        if (goes_on) {
-            charset->partial[charset->partial_length++] = *bytes++;
+    reading_spend(charset->reading, length * COST_CONVERTED_BYTE);
+    while (left > 0) {
+        char converted[UTF16_STEP];
+        char *stop = converted;
+        size_t room = sizeof(converted);
+        int error = iconv(charset->system, &at, &left, &stop, &room) == SIZE_MAX ? errno : 0;
+
+        buffer_add(out, converted, (size_t)(stop - converted));
+        if (error == EINVAL && !last && left < sizeof(charset->partial))
+            break;
+        if (error != 0 && error != E2BIG && left > 0) {
+            buffer_add(out, REPLACEMENT, strlen(REPLACEMENT));
+            note_bad_bytes(charset->reading);
+            at++;
+            left--;
+        }
+    }
+    return length - left;
+}
+
+static void convert_whole_characters(struct charset *charset, const char *bytes, size_t length,
+                                     bool last, struct buffer *out)
+{
+    size_t (*copy)(struct charset *, const char *, size_t, bool, struct buffer *) =
+        charset->system != NULL ? copy_converted : copy_utf8;
+    char *partial = charset->partial;
+
+    while (charset->partial_length > 0 && (length > 0 || last)) {
+        if (length > 0) {
+            partial[charset->partial_length++] = *bytes++;
             length--;
         }
-        if (copy_utf8(charset, charset->partial, charset->partial_length, !goes_on, out) > 0)
-            charset->partial_length = 0;
+
+        size_t taken = copy(charset, partial, charset->partial_length, last && length == 0, out);
+        charset->partial_length -= taken;
+        memmove(partial, partial + taken, charset->partial_length);
     }
     if (length > 0) {
-        size_t taken = copy_utf8(charset, bytes, length, last, out);
+        size_t taken = copy(charset, bytes, length, last, out);
 
         charset->partial_length = length - taken;
-        memcpy(charset->partial, bytes + taken, charset->partial_length);
+        memcpy(partial, bytes + taken, charset->partial_length);
     }
 }
 
@@ -172,7 +241,8 @@ static void replace_bad_bytes(const void *context, UConverterToUnicodeArgs *args
     ucnv_cbToUWriteUChars(args, &replacement, 1, 0, error);
 }
 
-static bool open_converter(struct charset *charset)
+/* A charset that neither library can open is read as UTF-8, which keeps its ASCII. */
+static void open_converter(struct charset *charset)
 {
     UErrorCode error = U_ZERO_ERROR;
 
@@ -180,10 +250,13 @@ static bool open_converter(struct charset *charset)
     charset->converter = ucnv_open(charset->name, &error);
     ucnv_setToUCallBack(charset->converter, replace_bad_bytes, charset->reading, NULL, NULL,
                         &error);
-    if (U_FAILURE(error))
-        charset->reading->notes |=
-            error == U_MEMORY_ALLOCATION_ERROR ? NOTE_NO_MEMORY : NOTE_UNDECODABLE;
-    return U_SUCCESS(error);
+    if (error == U_MEMORY_ALLOCATION_ERROR) {
+        charset->reading->notes |= NOTE_NO_MEMORY;
+    } else if (charset->converter == NULL) {
+        reading_spend(charset->reading, COST_SYSTEM_CONVERTER);
+        charset->system = open_system_converter(charset->name);
+        charset->name = NULL;
+    }
 }
 
 static void add_utf16(struct buffer *out, const UChar *units, int32_t count)
@@ -222,17 +295,24 @@ static void convert_other(struct charset *charset, const char *at, const char *e
 void charset_convert(struct charset *charset, const char *bytes, size_t length, bool last,
                      struct buffer *out)
 {
-    if (charset->name == NULL)
-        convert_utf8(charset, bytes, length, last, out);
-    else if (charset->extends_ascii && ascii_length(bytes, length) == length)
+    if (charset->extends_ascii && ascii_length(bytes, length) == length) {
         buffer_add(out, bytes, length);
-    else if (charset->converter != NULL || (length > 0 && open_converter(charset)))
+        return;
+    }
+    if (charset->name != NULL && charset->converter == NULL && length > 0)
+        open_converter(charset);
+    if (charset->converter != NULL)
         convert_other(charset, bytes, bytes + length, last, out);
+    else
+        convert_whole_characters(charset, bytes, length, last, out);
 }
 
 void charset_close(struct charset *charset)
 {
     if (charset->converter != NULL)
         ucnv_close(charset->converter);
+    if (charset->system != NULL)
+        iconv_close(charset->system);
     charset->converter = NULL;
+    charset->system = NULL;
 }

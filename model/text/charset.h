@@ -2,22 +2,21 @@
 #ifndef MODEL_TEXT_CHARSET_H
 #define MODEL_TEXT_CHARSET_H
 
-#include "model/text/reading.h"
+#include <iconv.h>
 
-enum {
-    CHARSET_LABEL_SIZE = 64,
-};
+#include "model/text/reading.h"
 
 struct UConverter;
 
 struct charset {
     struct reading *reading;
-    const char *name;             /* ICU's, or NULL for UTF-8 */
+    const char *name;             /* ICU's, or NULL if ICU is not to convert it */
     bool extends_ascii;           /* so that the converter can wait for the first other byte */
     struct UConverter *converter; /* NULL until it is needed */
-    char partial[4];              /* UTF-8: the start of a character that was cut */
+    iconv_t system;  /* in its place, where ICU knows the name but has no table; or NULL */
+    char partial[4]; /* without a converter: the start of a character that was cut */
     size_t partial_length;
-    uint16_t lead; /* other charsets: the first half of a surrogate pair that was cut */
+    uint16_t lead; /* with one: the first half of a surrogate pair that was cut */
 };
 
 /* How many bytes come before the first that is not ASCII. */
@@ -28,6 +27,15 @@ bool charset_is_known(const char *label);
 
 /* Whether `label` is known and says how to read 8-bit bytes. */
 bool charset_is_declared(const char *label);
+
+/*
+ * The label for bytes that stand raw in a header: the one that the message declares for its text,
+ * unless they are UTF-8, which RFC 6532 allows whatever the body is in.
+ */
+const char *charset_of_raw_header(const struct reading *reading, const char *bytes, size_t length);
+
+/* Whether the bytes read the same in every charset that a header can be in. */
+bool charset_is_plain(const char *bytes, size_t length);
 
 /* An empty or unknown label means the configured charset. `charset` must not move until closed. */
 void charset_open(struct charset *charset, const char *label, struct reading *reading);

@@ -26,12 +26,12 @@ static const struct media_type {
     {"text", "watch-html", CONTENT_HTML},
     {"text", "enriched", CONTENT_HTML},
     {"text", "richtext", CONTENT_HTML},
-    {"text", "calendar", CONTENT_OTHER},
+    {"text", "calendar", CONTENT_CALENDAR},
     {"text", "css", CONTENT_OTHER},
     {"text", "directory", CONTENT_OTHER},
     {"text", "javascript", CONTENT_OTHER},
     {"text", "rfc822-headers", CONTENT_OTHER},
-    {"text", "rtf", CONTENT_OTHER},
+    {"text", "rtf", CONTENT_RTF},
     {"text", "vcard", CONTENT_OTHER},
     {"text", "x-vcard", CONTENT_OTHER},
     {"text", NULL, CONTENT_PLAIN},
@@ -44,10 +44,26 @@ static const struct media_type {
     {"message", "news", CONTENT_MESSAGE},
     {"application", "xhtml+xml", CONTENT_HTML},
     {"application", "octet-stream", CONTENT_FILE},
+    {"application", "ics", CONTENT_CALENDAR},
+    {"application", "ms-tnef", CONTENT_TNEF},
+    {"application", "vnd.ms-tnef", CONTENT_TNEF},
+    {"application", "rtf", CONTENT_RTF},
+    {"application", "x-rtf", CONTENT_RTF},
     {"application", "pgp", CONTENT_PLAIN},
     {"application", "pgp-encrypted", CONTENT_ENCRYPTED},
     {"application", "pkcs7-mime", CONTENT_ENCRYPTED},
     {"application", "x-pkcs7-mime", CONTENT_ENCRYPTED},
+};
+
+/* Web mail often sends these as any other file. */
+static const struct file_type {
+    const char *ending;
+    enum content_kind kind;
+} file_types[] = {
+    {".eml", CONTENT_MESSAGE},
+    {".ics", CONTENT_CALENDAR},
+    {".rtf", CONTENT_RTF},
+    {"winmail.dat", CONTENT_TNEF},
 };
 
 struct parameter {
@@ -213,12 +229,15 @@ static void read_file_name(struct content *content, struct reading *reading,
 
     struct text_span charset = join_sections(sections, name, sizeof(name));
     g_strlcpy(label, charset.data, MIN(charset.length + 1, sizeof(label)));
-    if (!context_take_file_name(&reading->context, name,
-                                *label != '\0' ? label : reading->settings->charset))
+    if (!context_take_file_name(
+            &reading->context, name,
+            *label != '\0' ? label : charset_of_raw_header(reading, name, strlen(name))))
         reading->notes |= NOTE_NO_MEMORY;
-    /* Web mail often sends a forwarded message as any other file. */
-    if (content->kind == CONTENT_FILE && has_ending(name, ".eml"))
-        content->kind = CONTENT_MESSAGE;
+    for (size_t i = 0; i < G_N_ELEMENTS(file_types) && content->kind == CONTENT_FILE; i++) {
+        if (has_ending(name, file_types[i].ending))
+            content->kind = file_types[i].kind;
+    }
+    content->names_rtf_body |= has_ending(name, "rtf-body.rtf");
 }
 
 static enum content_kind take_media_type(const char **cursor)

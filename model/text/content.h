@@ -12,12 +12,15 @@
 enum content_kind {
     CONTENT_PLAIN,
     CONTENT_HTML,
+    CONTENT_CALENDAR,
     CONTENT_MESSAGE,
     CONTENT_SIGNED, /* a message within S/MIME's opaque signed form */
     CONTENT_MIXED,
     CONTENT_ALTERNATIVE,
     CONTENT_DIGEST,
     CONTENT_ENCRYPTED,
+    CONTENT_TNEF,
+    CONTENT_RTF,
     CONTENT_FILE,  /* of no stated type, and with a name that is no message's; gives no text */
     CONTENT_OTHER, /* gives no text */
 };
@@ -26,6 +29,7 @@ struct content {
     enum content_kind kind;
     enum transfer_encoding encoding;
     bool attachment;
+    bool names_rtf_body; /* as readpst does, when it makes an attachment of a message's body */
     bool flowed;
     bool delete_space; /* RFC 3676's DelSp */
     unsigned seen;     /* a bit per header, since only the first of each name counts */

@@ -117,7 +117,7 @@ static void read_raw(struct reading *reading, const char *bytes, size_t length)
 
     if (length == 0)
         return;
-    charset_open(&charset, "", reading);
+    charset_open(&charset, charset_of_raw_header(reading, bytes, length), reading);
     charset_convert(&charset, bytes, length, true, &reading->text);
     charset_close(&charset);
 }

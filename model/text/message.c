@@ -2,10 +2,17 @@
 
 #include <glib.h>
 #include <stdlib.h>
+#include <unicode/utf8.h>
 
 #include "model/text/encoded_words.h"
 #include "model/text/mime.h"
 #include "model/text/subject.h"
+
+/* Characters of text, blanks aside, to each one that is lost. */
+enum {
+    GARBLED_RATIO = 100,
+    ILLEGIBLE_RATIO = 4,
+};
 
 struct message {
     struct text_settings settings;
@@ -25,6 +32,7 @@ struct message {
         FINISHED,
     } stage;
     size_t subject_end; /* an offset into the text */
+    bool headers_undecodable;
     struct text text;
     struct attachment_fallback fallback;
     struct mime mime;
@@ -83,9 +91,8 @@ static void take_header(void *context, const struct header_field *field)
     content_take(&message->content, &message->reading, field);
 }
 
-static void read_listed(struct message *message)
+static void read_listed(const struct message *message, struct reading *reading)
 {
-    struct reading *reading = &message->reading;
     const struct buffer *listed = &message->listed;
     size_t done = 0;
 
@@ -102,6 +109,41 @@ static void read_listed(struct message *message)
     }
 }
 
+static struct text_span span_of(const struct buffer *text, size_t start, size_t end)
+{
+    return (struct text_span){end > start ? text->data + start : "", end - start};
+}
+
+static void read_headers(struct message *message, struct reading *reading)
+{
+    if (message->subject.length > 0)
+        subject_read(reading, message->subject.data);
+    reading_enforce_limit(reading);
+    message->subject_end = reading->text.length;
+    read_listed(message, reading);
+    reading->body_start = reading->text.length;
+    message->headers_undecodable = reading->notes & NOTE_UNDECODABLE;
+    reading->notes &= ~(unsigned)NOTE_UNDECODABLE;
+}
+
+/* Raw bytes in headers are in the charset of the text, which a later part may be first to name. */
+static void read_headers_again(struct message *message)
+{
+    struct reading *reading = &message->reading;
+    struct reading again = {0};
+    struct text_span body = span_of(&reading->text, reading->body_start, reading->text.length);
+
+    reading_start(&again, reading->settings);
+    memcpy(again.charset, reading->charset, sizeof(again.charset));
+    read_headers(message, &again);
+    buffer_add(&again.text, body.data, body.length);
+    reading_enforce_limit(&again);
+    buffer_free(&reading->text);
+    reading->text = again.text;
+    reading->body_start = again.body_start;
+    reading->notes |= again.notes;
+}
+
 static void begin_body(struct message *message)
 {
     struct reading *reading = &message->reading;
@@ -110,16 +152,12 @@ static void begin_body(struct message *message)
     header_stream_finish(&message->headers);
     reading_check_memory(reading, &message->subject);
     reading_check_memory(reading, &message->listed);
-    if (message->subject.length > 0)
-        subject_read(reading, message->subject.data);
-    reading_enforce_limit(reading);
-    message->subject_end = reading->text.length;
-    if (reading->text.length > 0)
-        context_take_subject(&reading->context, reading->text.data, reading->text.length);
-    read_listed(message);
-    reading->body_start = reading->text.length;
-    buffer_reset(&message->subject);
-    buffer_reset(&message->listed);
+    read_headers(message, reading);
+    if (charset_is_plain(message->subject.data, message->subject.length) &&
+        charset_is_plain(message->listed.data, message->listed.length)) {
+        buffer_reset(&message->subject);
+        buffer_reset(&message->listed);
+    }
     buffer_reset(&message->headers.field);
 
     message->stage = IN_BODY;
@@ -177,9 +215,36 @@ bool message_is_full(const struct message *message)
     return message->stage != IN_HEADERS && mime_is_over(&message->mime);
 }
 
-static struct text_span span_of(const struct buffer *text, size_t start, size_t end)
+static unsigned notes_on_lost_characters(const struct buffer *text)
 {
-    return (struct text_span){end > start ? text->data + start : "", end - start};
+    static const char replacement[] = "\xef\xbf\xbd";
+    size_t characters = 0;
+    size_t lost = 0;
+
+    for (size_t at = 0; at < text->length; at++) {
+        characters += (unsigned char)text->data[at] > ' ' && !U8_IS_TRAIL(text->data[at]);
+        lost += text->data[at] == *replacement && memcmp(text->data + at, replacement, 3) == 0;
+    }
+    return (lost * GARBLED_RATIO > characters ? NOTE_GARBLED : 0) |
+           (lost * ILLEGIBLE_RATIO > characters ? NOTE_ILLEGIBLE : 0);
+}
+
+static void end_body(struct message *message)
+{
+    struct reading *reading = &message->reading;
+
+    mime_finish(&message->mime);
+    attachment_fallback_finish(&message->fallback, reading);
+    if (*reading->charset != '\0' && message->subject.length + message->listed.length > 0)
+        read_headers_again(message);
+    if (message->subject_end > 0)
+        context_take_subject(&reading->context, reading->text.data, message->subject_end);
+    if (message->headers_undecodable)
+        reading->notes |= NOTE_UNDECODABLE;
+    if (reading->notes & NOTE_UNDECODABLE)
+        reading->notes |= notes_on_lost_characters(&reading->text);
+    if ((reading->notes & NOTE_TNEF_OR_RTF) && reading_has_words(reading))
+        reading->notes &= ~(unsigned)NOTE_TNEF_OR_RTF;
 }
 
 const struct text *message_finish(struct message *message)
@@ -192,10 +257,8 @@ const struct text *message_finish(struct message *message)
         message_feed(message, "\n", 1);
     if (message->stage == IN_HEADERS)
         begin_body(message);
-    if (message->stage == IN_BODY) {
-        mime_finish(&message->mime);
-        attachment_fallback_finish(&message->fallback, reading);
-    }
+    if (message->stage == IN_BODY)
+        end_body(message);
     message->stage = FINISHED;
     result->fields[FIELD_SUBJECT] = span_of(text, 0, message->subject_end);
     result->fields[FIELD_HEADERS] = span_of(text, message->subject_end, reading->body_start);

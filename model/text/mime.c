@@ -92,6 +92,7 @@ static void begin_inner(struct mime *mime)
 static void begin_body(struct mime *mime)
 {
     enum content_kind kind = mime->content.kind;
+    bool is_body = !mime->content.attachment || mime->is_message;
 
     mime->state = MIME_SKIPPING;
     if (kind == CONTENT_FILE || kind == CONTENT_OTHER ||
@@ -99,8 +100,11 @@ static void begin_body(struct mime *mime)
         return;
     if (kind == CONTENT_ENCRYPTED) {
         reading_meet_ciphertext(mime->reading, mime->reading->text.length);
-    } else if (kind == CONTENT_PLAIN || kind == CONTENT_HTML) {
-        if (!mime->content.attachment || mime->is_message ||
+    } else if (kind == CONTENT_TNEF || kind == CONTENT_RTF) {
+        if (kind == CONTENT_TNEF || is_body || mime->content.names_rtf_body)
+            mime->reading->notes |= NOTE_TNEF_OR_RTF; /* until words are found elsewhere */
+    } else if (kind == CONTENT_PLAIN || kind == CONTENT_HTML || kind == CONTENT_CALENDAR) {
+        if ((is_body && kind != CONTENT_CALENDAR) ||
             attachment_fallback_begin(mime->fallback, mime->reading))
             begin_decoding(mime, MIME_TEXT);
     } else if (mime->depth == MIME_DEPTH_LIMIT) {

@@ -62,14 +62,30 @@ struct multipart *multiparts_match(struct multiparts *multiparts, const char *li
     return best;
 }
 
-/* Keeps the longer of the newest alternative and the best one before it. */
+static bool is_clearly_more(size_t count, size_t other)
+{
+    return count > other + other / 4;
+}
+
+/*
+ * Keeps the newest alternative or the best one before it: whichever clearly has more prose. If
+ * neither has, they say the same, and the first that is long enough will do.
+ */
 static void choose_alternative(struct multipart *multipart, struct reading *reading)
 {
-    size_t letters = reading_count_letters(reading, multipart->part_start, reading->text.length);
+    size_t start = multipart->part_start;
+    size_t end = reading->text.length;
+    size_t most = multipart->prose == 0 ? ENOUGH_LETTERS : 2 * ENOUGH_LETTERS;
+    size_t prose = reading_count_prose(reading, start, end, most);
+    size_t letters = prose < ENOUGH_LETTERS
+                         ? reading_count_letters(reading, start, end, ENOUGH_LETTERS)
+                         : ENOUGH_LETTERS;
 
-    if (letters > multipart->letters) {
+    if (is_clearly_more(prose, multipart->prose) ||
+        (!is_clearly_more(multipart->prose, prose) && letters > multipart->letters)) {
         buffer_remove(&reading->text, multipart->text_start, multipart->part_start);
         multipart->letters = letters;
+        multipart->prose = prose;
     } else {
         reading->text.length = multipart->part_start;
     }
@@ -91,7 +107,7 @@ void multipart_end_part(struct multipart *multipart, struct reading *reading)
 bool multiparts_want_text(const struct multiparts *multiparts)
 {
     for (size_t i = 0; i < multiparts->count; i++) {
-        if (multiparts->open[i].letters >= ENOUGH_LETTERS)
+        if (multiparts->open[i].prose >= ENOUGH_LETTERS)
             return false;
     }
     return true;

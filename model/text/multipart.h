@@ -16,6 +16,7 @@ struct multipart {
     size_t text_start; /* where its text begins */
     size_t part_start; /* where that of its current part begins */
     size_t letters;    /* in the alternative that is kept */
+    size_t prose;      /* and those of them that are not in links */
     bool in_preamble;
     unsigned notes_before; /* the reading's, when it began */
 };

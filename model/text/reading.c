@@ -29,15 +29,16 @@ void reading_start(struct reading *reading, const struct text_settings *settings
     reading->notes = 0;
     reading->parts = 0;
     reading->work_left = (size_t)MAX(settings->limit, TEXT_LIMIT_DEFAULT) * INPUT_LIMIT_RATIO;
+    reading->charset[0] = '\0';
     context_start(&reading->context, settings);
 }
 
-size_t reading_count_letters(struct reading *reading, size_t start, size_t end)
+size_t reading_count_letters(struct reading *reading, size_t start, size_t end, size_t most)
 {
     size_t letters = 0;
     size_t at = start;
 
-    while (at < end && letters < ENOUGH_LETTERS) {
+    while (at < end && letters < most) {
         UChar32 c;
 
         U8_NEXT_UNSAFE(reading->text.data, at, c);
@@ -47,9 +48,50 @@ size_t reading_count_letters(struct reading *reading, size_t start, size_t end)
     return letters;
 }
 
+/* A link ends at a blank, a bracket or a character of a script that is written without spaces. */
+static bool may_be_in_link(unsigned char lead)
+{
+    return lead < 0x80 ? lead > ' ' && strchr("\"()<>[]", lead) == NULL
+                       : lead > 0xc2 && lead < 0xe0;
+}
+
+/* Letters mixed with digits are a token, such as the rest of a link that was wrapped. */
+static bool is_link(const char *run, const char *end)
+{
+    bool has_letter = false;
+    bool has_digit = false;
+
+    for (const char *at = run; at < end; at++) {
+        has_letter |= g_ascii_isalpha(*at);
+        has_digit |= g_ascii_isdigit(*at);
+        if (*at == '/' || *at == '=' || *at == '@')
+            return true;
+    }
+    return (has_letter && has_digit) || (end - run > 4 && g_ascii_strncasecmp(run, "www.", 4) == 0);
+}
+
+size_t reading_count_prose(struct reading *reading, size_t start, size_t end, size_t most)
+{
+    const char *text = reading->text.data;
+    size_t letters = 0;
+
+    for (size_t at = start; at < end && letters < most; start = at) {
+        while (at < end && may_be_in_link((unsigned char)text[at]))
+            U8_FWD_1_UNSAFE(text, at);
+        if (at == start)
+            U8_FWD_1_UNSAFE(text, at);
+        if (is_link(text + start, text + at))
+            reading_spend(reading, (at - start) * COST_CONVERTED_BYTE);
+        else
+            letters += reading_count_letters(reading, start, at, most - letters);
+    }
+    return letters;
+}
+
 void reading_meet_ciphertext(struct reading *reading, size_t offset)
 {
-    if (reading_count_letters(reading, reading->body_start, offset) < ENOUGH_LETTERS)
+    if (reading_count_letters(reading, reading->body_start, offset, ENOUGH_LETTERS) <
+        ENOUGH_LETTERS)
         reading->notes |= NOTE_ENCRYPTED;
 }
 

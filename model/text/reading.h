@@ -9,6 +9,7 @@ enum {
     MIME_DEPTH_LIMIT = 32,
     MIME_PART_LIMIT = 1000,
     MIME_BOUNDARY_LIMIT = 250, /* bytes; RFC 2046 allows 70 */
+    CHARSET_LABEL_SIZE = 64,
     HEADER_VALUE_LIMIT = 32 * 1024,
     HEADER_LINE_LIMIT = 10000, /* in one header block */
     HTML_DEPTH_LIMIT = 512,
@@ -38,6 +39,7 @@ enum cost {
     COST_DELIMITER = 64,
     COST_ENTITY_NAME = 400,
     COST_CONVERTER = 2000,
+    COST_SYSTEM_CONVERTER = 100000, /* the C library may load a module for it */
 };
 
 struct reading {
@@ -47,6 +49,7 @@ struct reading {
     unsigned notes;
     unsigned parts;
     size_t work_left;
+    char charset[CHARSET_LABEL_SIZE]; /* the first that a text part declared, or empty */
     struct context context;
 };
 
@@ -56,8 +59,16 @@ void reading_start(struct reading *reading, const struct text_settings *settings
 /* Cuts the text to its limit, between characters. */
 void reading_enforce_limit(struct reading *reading);
 
-/* Counts the letters and digits between two offsets, up to ENOUGH_LETTERS. */
-size_t reading_count_letters(struct reading *reading, size_t start, size_t end);
+/* Counts the letters and digits between two offsets, up to `most`. */
+size_t reading_count_letters(struct reading *reading, size_t start, size_t end, size_t most);
+
+/* The same, but for those in links. */
+size_t reading_count_prose(struct reading *reading, size_t start, size_t end, size_t most);
+
+static inline bool reading_has_words(struct reading *reading)
+{
+    return reading_count_letters(reading, reading->body_start, reading->text.length, 1) > 0;
+}
 
 /* Ciphertext stands at this offset. The message counts as encrypted unless it follows real text. */
 void reading_meet_ciphertext(struct reading *reading, size_t offset);

@@ -43,13 +43,28 @@ static bool find_meta_charset(const char *bytes, size_t length, char label_r[CHA
     return false;
 }
 
+static void open_charset(struct text_part *part, const char *label)
+{
+    struct reading *reading = part->reading;
+
+    if (*reading->charset == '\0' && charset_is_declared(label))
+        g_strlcpy(reading->charset, label, sizeof(reading->charset));
+    charset_open(&part->charset, label, reading);
+}
+
 void text_part_start(struct text_part *part, struct reading *reading, const struct content *content)
 {
     text_part_reset(part);
     part->reading = reading;
     part->is_html = content->kind == CONTENT_HTML;
     part->may_declare_charset = part->is_html && !charset_is_declared(content->charset);
-    charset_open(&part->charset, content->charset, reading);
+    part->is_calendar = content->kind == CONTENT_CALENDAR;
+    part->calendar = (struct calendar){0};
+    /* RFC 5545 gives calendars a default of their own. */
+    if (part->is_calendar && !charset_is_declared(content->charset))
+        charset_open(&part->charset, "utf-8", reading);
+    else
+        open_charset(part, content->charset);
     if (part->is_html)
         html_start(&part->html, reading);
     lines_start(&part->lines, reading, content);
@@ -62,7 +77,7 @@ static void feed_html(struct text_part *part, const char *bytes, size_t length, 
     if (part->may_declare_charset) {
         reading_spend(part->reading, length * COST_BYTE);
         if (find_meta_charset(bytes, length, label))
-            charset_open(&part->charset, label, part->reading);
+            open_charset(part, label);
         part->may_declare_charset = false;
     }
     part->source.length = 0;
@@ -74,10 +89,23 @@ static void feed_html(struct text_part *part, const char *bytes, size_t length, 
         html_finish(&part->html);
 }
 
+/* Folding may cut a character, so it is undone before the charset. */
+static void feed_calendar(struct text_part *part, const char *bytes, size_t length, bool last)
+{
+    reading_spend(part->reading, length * COST_HEADER_BYTE);
+    part->source.length = 0;
+    calendar_feed(&part->calendar, bytes, length, &part->source);
+    reading_check_memory(part->reading, &part->source);
+    charset_convert(&part->charset, part->source.length > 0 ? part->source.data : "",
+                    part->source.length, last, &part->reading->text);
+}
+
 void text_part_feed(struct text_part *part, const char *bytes, size_t length, bool last)
 {
     if (part->is_html)
         feed_html(part, bytes, length, last);
+    else if (part->is_calendar)
+        feed_calendar(part, bytes, length, last);
     else
         charset_convert(&part->charset, bytes, length, last, &part->reading->text);
     lines_tidy(&part->lines, last);

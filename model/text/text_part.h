@@ -1,7 +1,8 @@
-/* One plain or HTML part, its transfer encoding undone, on its way into the text. */
+/* One plain, HTML or calendar part, its transfer encoding undone, on its way into the text. */
 #ifndef MODEL_TEXT_TEXT_PART_H
 #define MODEL_TEXT_TEXT_PART_H
 
+#include "model/text/calendar.h"
 #include "model/text/html.h"
 #include "model/text/lines.h"
 
@@ -10,9 +11,11 @@ struct text_part {
     struct reading *reading;
     struct charset charset;
     bool is_html;
+    bool is_calendar;
     bool may_declare_charset; /* the headers gave none, and the first block has not come */
-    struct buffer source;     /* one block of HTML as UTF-8 */
+    struct buffer source;     /* one block of HTML as UTF-8, or of a calendar's text */
     struct html html;
+    struct calendar calendar;
     struct lines lines;
 };
 

@@ -118,7 +118,11 @@ def two_categories(tmp_path_factory):
     ((SAMPLE_UNSEEN / "unsure-en.eml").read_text(), "unfamiliar"),
     ("Subject: invoice payment refund\nContent-Type: application/pkcs7-mime; "
      "smime-type=enveloped-data\n\nMIAGCSqGSIb3DQEHA6CAMIACAQAx\n", "encrypted"),
-], ids=["empty", "one word", "foreign", "off topic", "encrypted"])
+    ("Subject: invoice payment refund\nContent-Type: application/ms-tnef\n\nx\n", "tnef-or-rtf"),
+    ("Subject: invoice payment refund\nContent-Transfer-Encoding: quoted-printable\n\n"
+     + "=F1=F7=B8=F2 " * 9, "undecodable"),
+    ("Content-Transfer-Encoding: quoted-printable\n\nSch=F6ne Gr=FC=DFe aus Wien", "undecodable"),
+], ids=["empty", "one word", "foreign", "off topic", "encrypted", "TNEF", "illegible", "garbled"])
 def test_mail_that_fits_nothing_is_unsure(sample_model, two_categories, mail, reason):
     for model in [sample_model, two_categories]:
         verdict = classify(model, mail)

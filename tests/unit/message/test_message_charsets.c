@@ -8,6 +8,11 @@
 #define FLOWED(more) "Content-Type: text/plain; format=flowed" more "\n\n"
 #define LABELLED(real, label, text) \
     FORM(real " labelled " label, TEXT(label) text "\n", (text), .stored_as = (real))
+#define RAW_SUBJECT(label, text)                                                            \
+    FORM("a raw Subject in " label, "Subject: " text "\n" TEXT(label) "hi\n", "hi", (text), \
+         .stored_as = (label))
+#define PROSE "These are some seventy characters of text, none of which will be lost. "
+#define LOST (NOTE_UNDECODABLE | NOTE_GARBLED | NOTE_ILLEGIBLE)
 
 static const struct form forms[] = {
     LABELLED("GBK", "gb2312", "朱镕基讲话"),
@@ -39,11 +44,37 @@ static const struct form forms[] = {
     FORM("a label in RFC 2231 sections",
          "Content-Type: text/plain; charset*0*=''koi8%2D; charset*1=r\n\nмир\n", "мир",
          .stored_as = "KOI8-R"),
-    FORM("a bad byte in UTF-8", "To: a\n\ncaf\xe9 \xf0\x9f\x98s \x80é\n",
-         "caf\ufffd \ufffds \ufffdé", .notes = NOTE_UNDECODABLE),
-    FORM("a bad byte in GBK", TEXT("gbk") "\xd6\xd0\xd6 \xce\xc4\n", "中\ufffd 文",
+    FORM("RFC 2231 sections out of order",
+         "Content-Type: text/plain; charset*10=r; charset*0=koi; charset*2=8-\n\nмир\n", "мир",
+         .stored_as = "KOI8-R"),
+    LABELLED("ISO-8859-16", "iso-8859-16", "Mulțumesc, București"),
+    LABELLED("KOI8-RU", "KOI8-RU", "Дзякуй, ўсё ґречно"),
+    LABELLED("JOHAB", "johab", "안녕 hello 하세요"),
+    LABELLED("EUC-JP", "cp51932", "日本語"),
+    LABELLED("ASCII", "x-mac-iceland", "no library has this table"),
+    RAW_SUBJECT("KOI8-R", "Счёт за март"),
+    RAW_SUBJECT("CP1253", "Τιμολόγιο"),
+    RAW_SUBJECT("ISO-8859-16", "Factură restantă"),
+    RAW_SUBJECT("BIG5", "許功蓋的發票"),
+    RAW_SUBJECT("ISO-2022-JP", "請求書"),
+    FORM("raw headers in the charset that a later part declares",
+         "From: Jürgen\nSubject: Gebühr =?utf-8?q?f=C3=BCr?= März\n"
+         "Content-Type: multipart/mixed; boundary=b\n\n--b\n" TEXT(
+             "us-ascii") "one\n"
+                         "--b\nContent-Type: text/html\n\n<meta charset=latin1>two\n",
+         "one two", "Gebühr für März", "Jürgen", .stored_as = "ISO-8859-1"),
+    FORM("a Subject in UTF-8 over a body in another charset",
+         "Subject: Gebühr\n" TEXT("latin1") "M\xe4rz\n", "März", "Gebühr"),
+    FORM("a Subject is never in the body's UTF-16",
+         "Subject: Gebühr\n" TYPE("utf-16") BASE64 "//5hAA==", "a", "Gebühr"),
+    FORM("a stray bad byte", "To: a\n\n" PROSE PROSE "\xa3 5\n", PROSE PROSE "\ufffd 5",
          .notes = NOTE_UNDECODABLE),
-    FORM("a character cut by the end", BASE64 "YWIg5pc=", "ab \ufffd", .notes = NOTE_UNDECODABLE),
+    FORM("accents that declare no charset", "To: a\n\n" PROSE "Z\xfcrich\n", PROSE "Z\ufffdrich",
+         .notes = NOTE_UNDECODABLE | NOTE_GARBLED),
+    FORM("a bad byte in UTF-8", "To: a\n\ncaf\xe9 \xf0\x9f\x98s \x80é\n",
+         "caf\ufffd \ufffds \ufffdé", .notes = LOST),
+    FORM("a bad byte in GBK", TEXT("gbk") "\xd6\xd0\xd6 \xce\xc4\n", "中\ufffd 文", .notes = LOST),
+    FORM("a character cut by the end", BASE64 "YWIg5pc=", "ab \ufffd", .notes = LOST),
     FORM("base64 without padding", BASE64 "b25lIHdvcmQ\n", "one word"),
     FORM("base64 without two pads", BASE64 "b25lIHR3bw", "one two"),
     FORM("a second base64 run", BASE64 "c3BhIA==\nc3BhY2U=Y3JhZnQ=\n", "spa spacecraft"),

@@ -10,6 +10,9 @@
 #define SENTENCE "Here is a sentence that has more than fifty letters in it all told. "
 #define ESSAY SENTENCE SENTENCE SENTENCE SENTENCE SENTENCE
 #define ATTACHED(type) "--b\nContent-Type: " type "\nContent-Disposition: attachment\n\n"
+#define TOKEN "kZq7TnWx0aPbRc3LmVd9YsHfGj5UeXoNiB2tCwK8rMyEhAuS4vDlQpF6gJzO"
+#define LINKS(link) link link link link link link link link
+#define EVENT(lines) "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1@x\n" lines "END:VEVENT\nEND:VCALENDAR\n"
 #define SIGNED                                                       \
     "Content-Type: application/pkcs7-mime; smime-type=signed-data\n" \
     "Content-Transfer-Encoding: base64\n\n"
@@ -26,6 +29,49 @@ static const struct form forms[] = {
          ALTERNATIVE PLAIN " \n\u200b\n" HTML "<p>words</p>\n--b--\n", "words"),
     FORM("a stub for a plain alternative",
          ALTERNATIVE PLAIN "See the HTML.\n" HTML SENTENCE "\n--b--\n", SENTENCE),
+    FORM("a stub with tracking links",
+         ALTERNATIVE PLAIN "Read it online:\n" LINKS("https://t.example/" TOKEN "\n")
+         HTML SENTENCE "\n--b--\n", SENTENCE),
+    FORM("a stub with links that are wrapped, bare or not in ASCII",
+         ALTERNATIVE PLAIN "Читайте онлайн\n"
+         LINKS("<HTTP://t.example/a\n" TOKEN "> www.newsletter.example (пример.рф/рассылка)\n")
+         HTML SENTENCE "\n--b--\n", SENTENCE),
+    FORM("a stub with links inside text that has no spaces",
+         ALTERNATIVE PLAIN "请点击" LINKS("https://t.example/" TOKEN "，") "查看\n"
+         HTML "本月的账单已经寄出，请在周五之前付款。\n", "本月的账单已经寄出，请在周五之前付款。"),
+    FORM("links beside the same text",
+         ALTERNATIVE PLAIN SENTENCE "<https://t.example/" TOKEN ">\n" HTML SENTENCE "Link\n",
+         SENTENCE "<https://t.example/" TOKEN ">"),
+    FORM("alternatives that are only a link",
+         ALTERNATIVE PLAIN "https://a.example/\n" HTML "<img src=a>\n", "https://a.example/"),
+    FORM("a boundary in sections out of order",
+         "Content-Type: multipart/mixed; boundary*1=\"b\"; boundary*0=a\n\n--ab\n\nwords\n--ab--\n",
+         "words"),
+    FORM("an invitation",
+         "Content-Type: text/calendar\n\n"
+         EVENT("Summary;LANGUAGE=fr:R\xc3\n \xa9union\nATTENDEE;CN=Ann:mailto:ann@example.org\n"
+               "DESCRIPTION;ALTREP=\"cid:a;b\":one\\, two\\nth\n\tree\nX-ALT-DESC:<p>one\n"
+               "BEGIN:VALARM\nDESCRIPTION:Reminder\nEND:VALARM\nLOCATION:Room 5\n"),
+         "Réunion one, two three Room 5"),
+    FORM("an invitation in its own charset, after an empty body",
+         ALTERNATIVE PLAIN "\n" PART("text/calendar; charset=shift_jis") EVENT("SUMMARY:予定表示\n"),
+         "予定表示", .stored_as = "CP932"),
+    FORM("an invitation sent as a file",
+         MIXED ATTACHED("application/octet-stream; name=invite.ICS") EVENT("SUMMARY:words\n"),
+         "words"),
+    FORM("an invitation beside a body",
+         ALTERNATIVE PLAIN "words\n" PART("text/calendar") EVENT("SUMMARY:many other words\n"),
+         "words"),
+    FORM("only TNEF", MIXED PLAIN "\n" ATTACHED("application/vnd.ms-tnef") "x\n",
+         .notes = NOTE_TNEF_OR_RTF),
+    FORM("only TNEF, sent as a file", MIXED ATTACHED("application/octet-stream; name=WINMAIL.DAT"),
+         .notes = NOTE_TNEF_OR_RTF),
+    FORM("only RTF", "Content-Type: text/rtf\n\n{\\rtf1 words}\n", .notes = NOTE_TNEF_OR_RTF),
+    FORM("an RTF body that readpst made an attachment",
+         MIXED ATTACHED("application/rtf; name=rtf-body.rtf") "x\n", .notes = NOTE_TNEF_OR_RTF),
+    FORM("an attached RTF document is no body",
+         MIXED ATTACHED("application/rtf; name=letter.rtf") "x\n", ""),
+    FORM("TNEF beside a body", MIXED PART("application/ms-tnef") "x\n" PLAIN "words\n", "words"),
     FORM("an alternative with pictures",
          MULTIPART("mixed", "a") "--a\n" MULTIPART("alternative", "c") "--c\n\n--c\n"
          MULTIPART("related", "b") HTML "words\n" PART("image/png") "AAAA\n--a\n\nfooter\n--a--\n",
