@@ -91,7 +91,7 @@ def dated_words(mail: Mail) -> Words:
             people = " ".join(message.get(header, "") for header in ["From", "To", "Cc"])
             text = f"{message.get('Subject', '')} {message.get_payload()}"
             words = re.findall(r"\w+", text) + re.findall(r"[^\s,<]+@[^\s,>]+", people)
-            date = email.utils.parsedate_to_datetime(message["Date"]).timestamp()
+            date = email.utils.parsedate_to_datetime(str(message["Date"])).timestamp()
             examples.append((date, " ".join(words).lower(), category))
     examples.sort()
     return Words([label for _, _, label in examples], [text for _, text, _ in examples])

@@ -143,21 +143,21 @@ LAYOUTS = {
             ".&V4NXPpCuTvY-/cur/1": A, ".sci.space/cur/1": A, ".&ZcWITA-.R&-D/cur/1": A,
             ".R&D/cur/1": A, ".Cafe\u0301/cur/1": A, ".Caf&AOk-/cur/1": A,
         },
-        {"sci.space": 1, "旅行.R&D": 1, "R&D": 1, "Café": 2},
-        {"INBOX", "Sent", "Trash.old", "Unsure", "垃圾邮件"},
+        {"(inbox)": 2, "sci.space": 1, "旅行.R&D": 1, "R&D": 1, "Café": 2},
+        {"Sent", "Trash.old", "Unsure", "垃圾邮件"},
     ),
     "nested-maildirs": (
         {"INBOX/cur/1": A, "INBOX/a/cur/1": A, "b/cur/1": A, "b/c/cur/1": A, "b/.Junk/cur/1": A},
-        {"a": 1, "b": 1, "b/c": 1},
-        {"INBOX", "b.Junk"},
+        {"(inbox)": 1, "a": 1, "b": 1, "b/c": 1},
+        {"b.Junk"},
     ),
     "thunderbird": (
         {
             "Inbox": mbox(A), "Inbox.sbd/a": mbox(A), "b": b"", "b.sbd/c": mbox(A, B),
             "b.sbd/c.sbd/d": mbox(A), "Archives.sbd/2019": mbox(A), "ゴミ箱": mbox(A),
         },
-        {"a": 1, "b/c": 2, "b/c/d": 1},
-        {"Inbox", "Archives", "ゴミ箱"},
+        {"(inbox)": 1, "a": 1, "b/c": 2, "b/c/d": 1},
+        {"Archives", "ゴミ箱"},
     ),
     "offlineimap": (
         {
@@ -265,9 +265,8 @@ def test_settings_choose_categories(settings, expected, tmp_path, sample_model):
 def test_a_header_names_categories(header, values, expected, tmp_path, sample_model):
     messages = [message("a", f"{header.title()}: {value}") for value in values]
     files = {"INBOX": mbox(*messages, A), "Trash": mbox(*messages)}
-    read, tally = survey_with(f"{{header: {header}}}", files, tmp_path, sample_model)
-    assert read == expected
-    assert tally["skipped"] == {"": {"without the category header": 1}}
+    read, _ = survey_with(f"{{header: {header}}}", files, tmp_path, sample_model)
+    assert read == {"(inbox)": 1, **expected}
 
 
 @pytest.mark.parametrize("text", [

@@ -83,3 +83,13 @@ def test_a_terminal_shows_progress(tmp_path):
 def test_refusals(tmp_path, arguments, status, complaint):
     assert complaint in mailvane("eval", *arguments, dated(tmp_path, steady(20)),
                                  status=status).stderr
+
+
+@pytest.mark.parametrize("use, judged", [("left", 20), ("unsorted", 0), ("skip", 0)])
+def test_only_an_inbox_that_was_left_is_judged(tmp_path, use, judged):
+    (tmp_path / "c.yaml").write_text(f"training: {{inbox: {use}}}\n")
+    archive = dated(tmp_path / "mail", steady(60) + [("INBOX", "garden"), ("music", "music")] * 20)
+    result = replay("-c", tmp_path / "c.yaml", "--step", "60", archive)
+    assert result["inbox"] == {"messages": judged, "filed_away": 1 if judged else 0}
+    assert (result["messages"], result["filed_right"]) == (20, 1)
+    assert result["precision"] == (0.5 if judged else 1)

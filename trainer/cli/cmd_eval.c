@@ -124,7 +124,7 @@ static bool run_model(const struct invocation *invocation, struct failure *failu
     const char *against = command_option(invocation, "against");
     struct model *model = command_open_model(invocation, failure);
     struct model *other = NULL;
-    bool ok = model != NULL && page_check_path(command_option(invocation, "html"), failure);
+    bool ok = model != NULL;
 
     if (ok && against != NULL) {
         other = model_open(against, invocation->config->verdict.method, MODEL_MAPPED, failure);
@@ -171,6 +171,8 @@ static bool run_replay(const struct invocation *invocation, struct failure *fail
 
 static bool run(const struct invocation *invocation, struct failure *failure)
 {
+    if (!page_check_path(command_option(invocation, "html"), failure))
+        return false;
     if (command_option(invocation, "replay") != NULL)
         return run_replay(invocation, failure);
     if (command_option(invocation, "step") != NULL)

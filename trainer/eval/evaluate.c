@@ -164,7 +164,8 @@ void evaluator_use(struct evaluator *evaluator, const struct model *model)
 
 bool evaluator_add(void *evaluator, const struct mail *mail, struct failure *failure)
 {
-    return mail_stream_push(((struct evaluator *)evaluator)->stream, mail, failure);
+    return mail->kind == MAIL_UNSORTED ||
+           mail_stream_push(((struct evaluator *)evaluator)->stream, mail, failure);
 }
 
 bool evaluator_flush(struct evaluator *evaluator, struct failure *failure)
@@ -183,6 +184,7 @@ bool labelled_mail_read(const struct config *config, const struct text_settings 
         .tally = tally,
         .categories = &config->categories,
         .headers = &config->headers,
+        .inbox = config->training.inbox,
     };
 
     return archive_read_labelled(archives, &request, failure);
@@ -194,11 +196,17 @@ struct evaluator *evaluate(const struct model *model, const struct config *confi
     struct evaluator *evaluator = evaluator_new(config);
 
     evaluator_use(evaluator, model);
-    if (labelled_mail_read(config, model_text_settings(model), archives, evaluator_add, evaluator,
-                           evaluator->tally, failure) &&
-        evaluator_flush(evaluator, failure))
-        evaluation_finish(evaluator->evaluation);
-    else
+
+    bool ok = labelled_mail_read(config, model_text_settings(model), archives, evaluator_add,
+                                 evaluator, evaluator->tally, failure) &&
+              evaluator_flush(evaluator, failure);
+
+    evaluation_finish(evaluator->evaluation);
+    if (ok && evaluator->evaluation->messages == 0)
+        ok = fail(failure, EX_DATAERR,
+                  "none of that mail is in a category: an archive has a folder or mailbox for each "
+                  "category, and NAME=PATH gives one");
+    if (!ok)
         evaluator_free(&evaluator);
     return evaluator;
 }

@@ -19,7 +19,10 @@ struct suspect {
     char *subject; /* its beginning */
 };
 
-/* A message with several categories counts once, and any of them is a right answer. */
+/*
+ * A message with several categories counts once, and any of them is a right answer. For mail left
+ * in the inbox every tag is wrong, and unsorted mail is not judged.
+ */
 struct evaluator {
     const struct model *model;
     const struct verdict_settings *settings;

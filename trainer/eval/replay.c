@@ -26,6 +26,7 @@ struct past_mail {
 struct history {
     const struct replay_request *request;
     GPtrArray *mail; /* struct past_mail */
+    const struct tally *tally;
 };
 
 static const struct past_mail *mail_at(const struct history *history, size_t index)
@@ -48,7 +49,7 @@ static bool keep(void *context, const struct mail *mail, struct failure *failure
     for (size_t i = 0; i < mail->category_count; i++)
         past->unchecked |= mail->unread && strcmp(mail->categories[i], mail->stored_category) == 0;
     /* A person's filing is the truth. Whether an earlier model agreed is no part of this replay. */
-    if (mail->category_count > 0 && !past->unchecked)
+    if (mail->kind == MAIL_FILED && !past->unchecked)
         past->mail.stored_category = "";
     if (history->mail->len % PROGRESS_STEP == 0)
         history->request->progress(0, history->mail->len);
@@ -111,6 +112,7 @@ static struct corpus *corpus_before(const struct history *history, size_t end,
     struct corpus_notes notes;
     bool ok = true;
 
+    tally->has_inbox = history->tally->has_inbox;
     corpus_builder_set_time(builder, mail_at(history, end)->date);
     for (size_t i = 0; ok && i < end; i++)
         ok = corpus_builder_add(builder, &mail_at(history, i)->mail, failure);
@@ -185,6 +187,8 @@ static bool judge(struct replay *replay, const struct history *history, size_t f
     for (size_t i = first; i < end; i++) {
         const struct past_mail *past = mail_at(history, i);
 
+        if (past->mail.kind == MAIL_UNSORTED)
+            continue;
         replay->undated += past->date == 0;
         if (replay->model == NULL)
             replay->before_model++;
@@ -223,7 +227,7 @@ static bool take_steps(struct replay *replay, const struct history *history,
     if (replay->model == NULL)
         return false; /* the last training has said why */
     evaluation_finish(replay->evaluator->evaluation);
-    return replay->evaluator->evaluation->predictions->len > 0 ||
+    return replay->evaluator->evaluation->messages > 0 ||
            fail(failure, EX_DATAERR,
                 "no message could be judged: %zu were in new folders, and %zu were filed by their "
                 "tags and are unread",
@@ -233,12 +237,12 @@ static bool take_steps(struct replay *replay, const struct history *history,
 struct replay *replay_run(const struct replay_request *request, struct failure *failure)
 {
     g_autoptr(GPtrArray) mail = g_ptr_array_new_with_free_func(g_free);
-    struct history history = {request, mail};
     struct replay *replay = g_new0(struct replay, 1);
 
     replay->evaluator = evaluator_new(request->config);
     replay->evaluator->skips_unknown = true;
 
+    struct history history = {request, mail, replay->evaluator->tally};
     bool ok = labelled_mail_read(request->config, &request->config->text, request->archives, keep,
                                  &history, replay->evaluator->tally, failure);
 
