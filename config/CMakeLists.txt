@@ -9,6 +9,7 @@ add_library(config STATIC
     milter_settings.c
     models.c
     network.c
+    overrides.c
     path.c
     reader.c
     spaces.c

@@ -33,6 +33,7 @@ const struct config_key config_keys[] = {
      .entry_size = sizeof(struct model_entry), .validate = model_entry_validate},
     {CONFIG_KEY(config, model_template, KEY_PATH), .check = template_check},
     {CONFIG_KEY(config, archives_template, KEY_PATH), .check = template_check},
+    {CONFIG_KEY(config, template, KEY_SECTION), .keys = template_keys},
     {CONFIG_KEY(config, text, KEY_SECTION), .keys = text_keys},
     {CONFIG_KEY(config, headers, KEY_SECTION), .keys = tag_keys},
     {CONFIG_KEY(config, categories, KEY_SECTION), .keys = category_keys},

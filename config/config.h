@@ -10,6 +10,15 @@
 #include "model/tag/tag.h"
 #include "model/text/text.h"
 
+/* What config_for_model() overrides, as it was, so that its result can serve for another model. */
+struct general_settings {
+    bool saved;
+    struct verdict_settings verdict;
+    struct text_settings text;
+    struct category_settings categories;
+    enum inbox_use inbox;
+};
+
 /* A program may point any field at its own options. Unset strings are NULL. */
 struct config {
     const char *path; /* the file that was read */
@@ -20,8 +29,10 @@ struct config {
     struct entry_list models; /* of struct model_entry */
     const char *model_template;
     const char *archives_template;
+    struct template_settings template;
 
     struct verdict_settings verdict; /* the top-level method, min_confidence and precision */
+    bool threshold_given;            /* by an option, which outranks a model's own */
     struct text_settings text;
     struct tag_settings headers;
     struct category_settings categories;
@@ -29,6 +40,7 @@ struct config {
     struct fit_settings fit;
     struct milter_settings milter;
 
+    struct general_settings general;
     GPtrArray *memory; /* all that the reader allocated */
 };
 

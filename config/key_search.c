@@ -62,18 +62,22 @@ const struct config_key *key_find(const struct config_key *keys, const char *nam
 static char *advise_place(const struct config_key *top, const char *name)
 {
     const char *dot = strchr(name, '.');
+    char *advice = NULL;
 
     if (key_find(top, name) != NULL)
         return g_strdup("it belongs at the top level, without indentation");
+    /* The last: `models` and `template` come early, and only repeat other sections' keys. */
     for (const struct config_key *section = top; section->name != NULL; section++) {
         const struct config_key *key =
             section->keys == NULL ? NULL : key_find(section->keys, dot == NULL ? name : dot + 1);
 
-        if (key != NULL)
-            return g_strdup_printf("\"%s\" belongs under \"%s:\", indented with spaces", key->name,
-                                   section->name);
+        if (key == NULL)
+            continue;
+        g_free(advice);
+        advice = g_strdup_printf("\"%s\" belongs under \"%s:\", indented with spaces", key->name,
+                                 section->name);
     }
-    return NULL;
+    return advice;
 }
 
 char *key_advice(const struct config_key *top, const struct config_key *keys, const char *name)

@@ -23,10 +23,20 @@
 #    archives: [/srv/vmail/sales]
 #    unsorted: [/srv/export/sales.mbox]
 #    user: vmail
+#    min_confidence: 0.9           # these four replace the file's own, for this model
+#    precision: 99%
+#    categories: {exclude: [Leads]}
+#    inbox: unsorted
 
 # A model for every {user} or {domain} that has one, and where `train --all` finds their mail.
 #model_template: /var/lib/mailvane/users/{user}
 #archives_template: /home/{user}/Maildir
+#template:
+#  exclude: [postmaster, "test-*"] # they get no model, and no tags
+#  min_confidence: 0.9
+#  precision: 99%
+#  categories: {exclude: [Personal]}
+#  inbox: left
 
 # What is read from a message. These are stored in the model, so a change needs a new training.
 #text:
@@ -54,6 +64,8 @@
 #  max_age_days: 730               # no limit by default
 #  max_messages: 20000             # per category; no limit by default
 #  keep_versions: 5
+#  jobs: 0                         # models that `train --all` trains at once; 0 goes by the CPUs
+#  time_limit: 1800                # seconds for each
 #  group: mailvane                 # who may read the models
 
 # For experiments: the defaults suit all mail. Zero leaves the vocabulary and IMCM's numbers

@@ -28,7 +28,29 @@ bool template_check(const char *text, struct failure *failure)
 bool template_same_placeholders(const char *one, const char *other)
 {
     return (strstr(one, USER) == NULL) == (strstr(other, USER) == NULL) &&
-           (strstr(one, DOMAIN) == NULL) == (strstr(other, DOMAIN) == NULL);
+           template_has_domain(one) == template_has_domain(other);
+}
+
+bool template_has_domain(const char *template)
+{
+    return strstr(template, DOMAIN) != NULL;
+}
+
+bool template_fits(const char *template, const char *path)
+{
+    size_t literal = strcspn(template, "{");
+
+    if (strncmp(template, path, literal) != 0)
+        return false;
+    template += literal;
+    path += literal;
+    if (*template == '\0')
+        return *path == '\0';
+    for (size_t width = strcspn(path, "/"); width > 0; width--) {
+        if (template_fits(template + MAX(placeholder_length(template), 1), path + width))
+            return true;
+    }
+    return false;
 }
 
 static bool is_plain_name(const char *name)

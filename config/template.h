@@ -11,6 +11,10 @@
 key_check template_check;
 
 bool template_same_placeholders(const char *one, const char *other);
+bool template_has_domain(const char *template);
+
+/* Whether some address would give that path. Allocates nothing. */
+bool template_fits(const char *template, const char *path);
 
 /*
  * Fails if the path would be too long, or if a part of the address that it needs is no plain file

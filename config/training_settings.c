@@ -55,7 +55,8 @@ const struct config_key category_keys[] = {
     {0},
 };
 
-const struct training_settings training_defaults = {.inbox = INBOX_LEFT, .keep_versions = 5};
+const struct training_settings training_defaults = {
+    .inbox = INBOX_LEFT, .keep_versions = 5, .time_limit = 1800};
 
 static const char *const inbox_uses[] = {"skip", "left", "unsorted", NULL};
 
@@ -64,6 +65,8 @@ const struct config_key training_keys[] = {
     {CONFIG_KEY(training_settings, max_age_days, KEY_INTEGER), .max = 100 * 365},
     {CONFIG_KEY(training_settings, max_messages, KEY_INTEGER)},
     {CONFIG_KEY(training_settings, keep_versions, KEY_INTEGER), .min = 2, .max = 1000},
+    {CONFIG_KEY(training_settings, jobs, KEY_INTEGER), .max = 64},
+    {CONFIG_KEY(training_settings, time_limit, KEY_INTEGER)},
     {CONFIG_KEY(training_settings, group, KEY_STRING)},
     {0},
 };

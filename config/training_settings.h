@@ -36,6 +36,8 @@ struct training_settings {
     uint32_t max_age_days;  /* 0 for no limit */
     uint32_t max_messages;  /* per category; 0 for no limit */
     uint32_t keep_versions; /* the live one included */
+    uint32_t jobs;          /* models trained at once; 0 to go by the number of CPUs */
+    uint32_t time_limit;    /* seconds, for a model that is trained in other processes */
     const char *group;      /* may read the models; NULL for the milter's own, when root trains */
 };
 

@@ -61,6 +61,7 @@ struct model *command_open_recipients_model(const struct invocation *invocation,
         fail(failure, EX_NOINPUT, "no model is configured for %s", recipient);
         return NULL;
     }
+    *invocation->config = config_for_model(invocation->config, path);
     return model_open(path, invocation->config->verdict.method, MODEL_MAPPED, failure);
 }
 

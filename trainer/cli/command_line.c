@@ -144,6 +144,8 @@ static bool wants_installed(const struct invocation *invocation)
 static bool override_verdict(struct config *config, const char *const *values,
                              struct failure *failure)
 {
+    config->threshold_given =
+        values[COMMON_MIN_CONFIDENCE] != NULL || values[COMMON_PRECISION] != NULL;
     /* A precision would otherwise outrank the option. */
     if (values[COMMON_MIN_CONFIDENCE] != NULL)
         config->verdict.precision = 0;
@@ -171,7 +173,14 @@ static bool configure(struct invocation *invocation, const char *const *values,
     invocation->configured_model = invocation->config->model;
     if (invocation->model_given)
         invocation->config->model = values[COMMON_MODEL];
-    return override_verdict(invocation->config, values, failure);
+    if (!override_verdict(invocation->config, values, failure))
+        return false;
+
+    const char *model = invocation->config->model;
+    g_autofree char *folder = model != NULL ? g_canonicalize_filename(model, NULL) : NULL;
+
+    *invocation->config = config_for_model(invocation->config, folder);
+    return true;
 }
 
 static bool prepare(struct invocation *invocation, int argc, char **argv, const char *const *values,

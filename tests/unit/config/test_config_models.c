@@ -8,8 +8,19 @@
 static int make_tree(void **state)
 {
     static const char *const folders[] = {
-        "m[1]/b.test/ann", "m[1]/b.test/\u00e9va", "m[1]/b.test/.hidden", "m[1]/secret",
-        "a/b.test/ann",    "a/b.test/Bob",         "a/b.test/ann+x",      "a/c.test/cy",
+        "m[1]/b.test/ann",
+        "m[1]/b.test/\u00e9va",
+        "m[1]/b.test/.hidden",
+        "m[1]/secret",
+        "a/b.test/ann",
+        "a/b.test/Bob",
+        "a/b.test/ann+x",
+        "a/c.test/cy",
+        "home/b.test/ann/Maildir/cur",
+        "home/b.test/bob/mail/cur",
+        "home/b.test/cy/Documents",
+        "home/b.test/di/cur",
+        "home/b.test/di/mail/cur",
     };
     char *root = g_dir_make_tmp("mailvane-XXXXXX", NULL);
 
@@ -134,6 +145,60 @@ static void every_model_is_listed_once(void **state)
                       "~/m[1]/c.test/cy<~/a/c.test/cy ");
 }
 
+static void a_template_may_stop_above_the_maildirs(void **state)
+{
+    const char *root = *state;
+    g_autofree char *homes = g_strdup_printf("archives_template: %s/home/{domain}/{user}", root);
+
+    assert_all_models(
+        root, homes,
+        "/rest< ~/m[1]/b.test/ann<~/home/b.test/ann/Maildir "
+        "~/m[1]/b.test/bob<~/home/b.test/bob/mail ~/m[1]/b.test/di<~/home/b.test/di ");
+}
+
+static void users_can_be_left_out(void **state)
+{
+    const char *root = *state;
+    g_autofree char *text = g_strdup_printf("archives_template: %s/a/{domain}/{user}\n"
+                                            "template: {exclude: ['B?b', '@c.test', ann@d.test]}",
+                                            root);
+    struct config *config = parse_templated(root, text);
+    struct config *by_user = parse("model_template: /m/{user}\ntemplate: {exclude: ann@b.test}");
+    char buffer[PATH_MAX];
+
+    assert_all_models(root, text, "/rest< ~/m[1]/b.test/ann<~/a/b.test/ann ");
+    assert_model(config, "ann@b.test", "/b.test/ann");
+    assert_null(config_model_for(config, "bob+x@b.test", buffer));
+    assert_null(config_model_for(config, "di@c.test", buffer));
+    assert_null(config_model_candidate(by_user, "ann@c.test", buffer));
+    assert_string_equal(config_model_candidate(by_user, "bob@b.test", buffer), "/m/bob");
+    config_free(&by_user);
+    config_free(&config);
+}
+
+static void a_model_has_its_own_settings(void **state G_GNUC_UNUSED)
+{
+    struct config *config = parse("precision: 90%\n"
+                                  "categories: {include: a, exclude: b}\n"
+                                  "model_template: /m/{user}.model\n"
+                                  "template: {min_confidence: 0, inbox: skip}\n"
+                                  "models:\n"
+                                  "- {model: /m/ann.model, recipients: x, precision: 99%}\n"
+                                  "- {model: /desk, recipients: y, categories: {exclude: []}}\n");
+    struct config bob = config_for_model(config, "/m/bob.b.model");
+    struct config ann = config_for_model(config, "/m/ann.model");
+    struct config desk = config_for_model(&ann, "/desk");
+
+    assert_true(bob.verdict.min_confidence == 0 && bob.verdict.precision == 0);
+    assert_true(ann.verdict.precision == 0.99 && ann.training.inbox == INBOX_SKIP);
+    assert_true(desk.verdict.precision == 0.9 && desk.training.inbox == INBOX_LEFT);
+    assert_true(desk.categories.include.count == 1 && desk.categories.exclude.count == 0);
+    assert_true(config_for_model(config, "/m/a/b.model").verdict.precision == 0.9);
+    config->threshold_given = true;
+    assert_true(config_for_model(config, "/m/ann.model").verdict.precision == 0.9);
+    config_free(&config);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +206,9 @@ int main(void)
         cmocka_unit_test(a_template_serves_folders_that_exist),
         cmocka_unit_test(an_address_cannot_steer_a_template),
         cmocka_unit_test(every_model_is_listed_once),
+        cmocka_unit_test(a_template_may_stop_above_the_maildirs),
+        cmocka_unit_test(users_can_be_left_out),
+        cmocka_unit_test(a_model_has_its_own_settings),
     };
 
     return cmocka_run_group_tests(tests, make_tree, remove_tree);
