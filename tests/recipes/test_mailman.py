@@ -5,15 +5,18 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from support.milter import Milter
 from support.postfix import Postfix
-from support.programs import free_port, wait_until
+from support.programs import free_port, run, wait_until
 from support.recipes import FORGERY, categories, parse, recipe, sample
 from support.servers import unpack
 
 LIST = "help@lists.example.org"
 SUBSCRIBERS = ["ann@example.test", "bob@outside.test"]
 POSTER_ADDRESS = "127.0.0.2"  # not the trusted one
+IPV6_ADDRESSES = "/proc/net/if_inet6"
 
 SETTINGS = """\
 [mailman]
@@ -24,7 +27,7 @@ var_dir: {folder}
 incoming: mailman.mta.null.NullMTA
 lmtp_host: 127.0.0.1
 lmtp_port: {lmtp_port}
-smtp_host: 127.0.0.1
+smtp_host: {smtp_host}
 smtp_port: {smtp_port}
 """
 
@@ -59,10 +62,10 @@ for name in ["in", "pipeline", "out"]:
 
 
 @contextlib.contextmanager
-def mailman(folder, lmtp_port, smtp_port):
+def mailman(folder, **addresses):
     """Accepts a post during the `with` block, and sends it to the list at its end."""
     settings = folder / "mailman.cfg"
-    settings.write_text(SETTINGS.format(folder=folder, lmtp_port=lmtp_port, smtp_port=smtp_port))
+    settings.write_text(SETTINGS.format(folder=folder, **addresses))
     env = {**os.environ, **unpack("mailman").env, "MAILMAN_CONFIG_FILE": str(settings)}
     with subprocess.Popen(
         [sys.executable, "-c", SERVE_ONE_POST],
@@ -74,15 +77,24 @@ def mailman(folder, lmtp_port, smtp_port):
     assert process.returncode == 0
 
 
-def test_subscribers_get_the_category_and_the_subject_tag(public_tmp, sample_model):
-    lmtp_port = free_port()
+@pytest.mark.parametrize("localhost", ["::1", "127.0.0.1"])
+def test_subscribers_get_the_category_and_the_subject_tag(public_tmp, sample_model, localhost):
+    """Mailman connects to `localhost`, which is one or the other as /etc/hosts has it."""
+    if localhost == "::1" and "0" * 31 + "1" not in run("cat", IPV6_ADDRESSES, status=None).stdout:
+        pytest.skip("this machine has no IPv6")
+    lmtp_port, smtp_port = free_port(), free_port()
     config = public_tmp / "mailvane.yaml"
     config.write_text(recipe("Mailman 3", "yaml") + "  socket_mode: 0666\n")
-    main = f"relay_domains = lists.example.org\nrelay_transport = lmtp:[127.0.0.1]:{lmtp_port}"
+    main = f"""
+relay_domains = lists.example.org
+relay_transport = lmtp:[127.0.0.1]:{lmtp_port}
+inet_protocols = {"all" if localhost == "::1" else "ipv4"}
+"""
+    master = f"lmtp unix - - n - - lmtp\n[{localhost}]:{smtp_port} inet n - n - - smtpd"
 
-    with Postfix(main=main, master="lmtp unix - - n - - lmtp") as postfix:
+    with Postfix(main=main, master=master) as postfix:
         with Milter(postfix.folder / "m", sample_model, postfix.milter_socket, config=config):
-            with mailman(public_tmp, lmtp_port, postfix.port):
+            with mailman(public_tmp, lmtp_port=lmtp_port, smtp_host=localhost, smtp_port=smtp_port):
                 postfix.send(FORGERY + sample("billing-en"), [LIST], source=POSTER_ADDRESS)
                 wait_until(lambda: "status=sent" in postfix.log, "Mailman to accept the post")
             deliveries = postfix.collect(len(SUBSCRIBERS))
