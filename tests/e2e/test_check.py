@@ -12,7 +12,7 @@ import pytest
 from support.milter import Milter
 from support.postfix import Postfix
 from support.programs import free_port, mailvane, needs_root, run
-from support.recipes import categories, sample
+from support.recipes import categories, check_postfix, follow_advice, sample
 from support.training import info, make_archive, train
 
 EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_UNAVAILABLE, EX_NOPERM, EX_CONFIG = 65, 66, 67, 69, 77, 78
@@ -152,3 +152,69 @@ def test_a_postfix_setting_that_makes_routes_lose_mail_is_found(check):
         postfix.run("postconf", "-e", "enable_original_recipient = no")
         check(postfix=postfix)
         assert "can lose mail" in check(EX_CONFIG, postfix=postfix, milter=routes)
+
+
+def routed(target):
+    return {"routes": {"support@example.test": {"billing": target}}}
+
+
+def test_a_mistyped_target_is_found_in_every_class_of_address(check):
+    main = """
+mydestination = $myhostname, local.test
+alias_maps = inline:{ billing=root }
+virtual_alias_domains = alias.test
+virtual_alias_maps = inline:{ billing@alias.test=ann@example.test }
+virtual_mailbox_domains = inline:{ example.test=yes }
+virtual_mailbox_maps = inline:{ billing@example.test=box/ }
+relay_domains = $config_directory/relayed
+relay_recipient_maps = inline:{ billing@relay.test=ok }
+recipient_delimiter = +
+"""
+    with Postfix(f"{main}smtpd_milters =", files={"relayed": "relay.test\n"}) as postfix:
+        for domain in ["local.test", "alias.test", "example.test", "relay.test"]:
+            for user, status, reply in [("Billing+x", 0, 250), ("biling", EX_NOUSER, 550)]:
+                target = f"{user}@{domain}"
+                report = check(status, postfix=postfix, milter=routed(target))
+                assert (target in report) == bool(status)
+                with postfix.smtp() as client:
+                    client.ehlo()
+                    client.mail("")
+                    assert client.rcpt(target)[0] == reply
+        check(postfix=postfix, milter=routed("root@local.test"))
+        assert "not in one of" in check(postfix=postfix, milter=routed("billing@exmple.test"))
+
+
+def test_an_alias_of_a_routed_address_is_noticed(check):
+    main = """
+mydestination = example.test
+virtual_mailbox_domains =
+alias_maps = hash:$config_directory/aliases
+virtual_alias_maps = texthash:$config_directory/virtual
+"""
+    files = {
+        "aliases": "care: root, support\nbilling: support\nsupport: root\nother: root\n",
+        "virtual": "help@example.test Support@example.test\n"
+                   "info@other.test ann@example.test, help@example.test\n",
+    }
+    with Postfix(main, files=files) as postfix:
+        postfix.run("postalias", postfix.etc / "aliases")
+        milter = routed("billing@example.test")
+
+        def aliases():
+            return sorted(re.findall(r"(\S+) is an alias", check(postfix=postfix, milter=milter)))
+
+        assert aliases() == ["care@example.test", "help@example.test", "info@other.test"]
+        for alias in aliases():
+            milter["routes"][alias] = milter["routes"]["support@example.test"]
+        assert aliases() == []
+
+
+@pytest.mark.parametrize("version, faulty", [
+    ("3.4.13", True), ("3.5.9", True), ("3.5.16", False), ("3.6.4", True), ("3.6.10", False),
+    ("3.7.0", True), ("3.7.1", False), ("3.10.5", False),
+])
+def test_versions_that_defer_mail_under_milter_header_checks_are_known(model, version, faulty):
+    main = f"mail_version = {version}\nmilter_header_checks = static:DUNNO"
+    postfix = Postfix(main, chroot=True)
+    with follow_advice(postfix, check_postfix(postfix, model, EX_CONFIG if faulty else 0)):
+        check_postfix(postfix, model)

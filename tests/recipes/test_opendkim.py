@@ -9,7 +9,9 @@ import pytest
 from support.milter import Milter
 from support.postfix import Postfix, with_crlf
 from support.programs import wait_until
-from support.recipes import FORGERY, categories, parse, recipe, sample
+from support.recipes import (
+    FORGERY, categories, check_postfix, follow_advice, parse, recipe, sample,
+)
 from support.servers import unpack
 
 DOMAIN = "example.com"
@@ -91,3 +93,27 @@ def test_in_the_recommended_order_even_that_verifies(keys, sample_model):
     })
     with verifying_postfix(main, keys, sample_model, subject_tag=True) as postfix:
         assert "dkim=pass" in verdict_on(postfix, signed(keys, sample("billing-en")))
+
+
+@pytest.mark.parametrize("earlier", ["", """
+smtp_header_checks = regexp:$config_directory/strip_topics
+smtp_nested_header_checks = $smtp_header_checks
+"""], ids=["new", "upgraded"])
+def test_mail_with_a_tagged_attachment_leaves_with_its_signature(keys, sample_model, earlier):
+    message = signed(keys, (
+        b"From: ann@example.com\nSubject: Fwd\nDate: Mon, 04 May 2026 09:00:00 +0000\n"
+        b"MIME-Version: 1.0\nContent-Type: message/rfc822\n\n" + FORGERY + sample("billing-en")
+    ))
+    with Postfix(f"smtpd_milters = {VERIFIER}") as outside:
+        inside = Postfix(f"""{earlier}
+myhostname = inside.test
+virtual_mailbox_domains = example.test
+default_transport = smtp:[127.0.0.1]:{outside.port}
+""", "smtp unix - - n - - smtp", {"strip_topics": "/^X-Mailvane-/ IGNORE\n"})
+        with follow_advice(inside, check_postfix(inside, sample_model)):
+            with verifier(keys, outside.queue / "milter/dkim.sock"):
+                with Milter(inside.folder / "m", sample_model, inside.milter_socket):
+                    inside.submit(message, ["bob@outside.test"])
+                    [delivery] = outside.collect(1)
+    assert categories(delivery.raw) == []
+    assert "dkim=pass" in delivery.message["Authentication-Results"]

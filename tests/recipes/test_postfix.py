@@ -137,28 +137,3 @@ def test_two_passes_through_a_content_filter(sample_model, remedy):
     assert recipients_of([delivery]) == ["billing" if remedy else "ledger"]
     assert delivery.message.get_all(CATEGORY) == ["billing"]
     assert delivery.message["Subject"] == "[billing] Wrong amount on our April invoice"
-
-
-def test_headers_are_stripped_from_forwarded_mail_and_bounces(sample_model):
-    with Postfix("smtpd_milters =") as outside:
-        main = f"""
-myhostname = inside.test
-virtual_mailbox_domains = example.test
-virtual_alias_maps = inline:{{ {{ann@example.test = ann@example.test ann@outside.test}} }}
-transport_maps = inline:{{ gone@example.test=error:gone }}
-default_transport = smtp:[127.0.0.1]:{outside.port}
-smtp_header_checks = regexp:$config_directory/strip_topics
-smtp_nested_header_checks = $smtp_header_checks
-smtpd_discard_ehlo_keywords = dsn
-smtpd_reject_unlisted_recipient = no
-"""
-        files = {"strip_topics": "/^X-Mailvane-/ IGNORE\n"}
-        with Postfix(main, "smtp unix - - n - - smtp", files) as inside:
-            with postfix_milter(inside, sample_model):
-                inside.send(BILLING, ["ann@example.test", "gone@example.test"])
-                assert inside.collect(1)[0].message[CATEGORY] == "billing"
-            sent_out = outside.collect(2)
-    assert recipients_of(sent_out) == ["ann", "sender"]
-    for delivery in sent_out:
-        assert BILLING in delivery.raw
-        assert b"X-Mailvane" not in delivery.raw and b"model=" not in delivery.raw

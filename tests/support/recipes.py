@@ -2,10 +2,11 @@
 
 import email
 import email.policy
+import json
 import os
 import re
 
-from support.programs import SAMPLE_UNSEEN, SOURCE, run
+from support.programs import SAMPLE_UNSEEN, SOURCE, mailvane, run
 
 NOBODY = 65534
 FORGERY = b"X-Mailvane-Category: travel\n"
@@ -23,6 +24,28 @@ def recipe(heading, language, replacements=None, page="routing.md"):
         assert old in text
         text = text.replace(old, str(new))
     return text
+
+
+def check_postfix(postfix, model, status=0, milter=None, **config):
+    """What `mailvane check` says of a private Postfix."""
+    path = postfix.folder / "check.yaml"
+    milter = {"socket": postfix.milter_socket, **(milter or {})}
+    path.write_text(json.dumps({"model": str(model), "milter": milter, **config}))
+    env = {**postfix.packages.env, "MAIL_CONFIG": str(postfix.etc)}
+    return mailvane("check", "-c", path, status=status, env=env).stdout
+
+
+def commands_in(report):
+    return re.findall(r"^ +((?:postconf|printf) .*)", report, re.M)
+
+
+def follow_advice(postfix, report):
+    """Run the commands that `check` printed, on a Postfix that has yet to start."""
+    # Postfix waits for a file that has only just been written.
+    script = "".join(f"{line}; touch -d @0 $MAIL_CONFIG/*\n" for line in commands_in(report))
+    env = {**postfix.packages.env, "MAIL_CONFIG": str(postfix.etc)}
+    assert run("sh", "-ec", script, env=env).stderr == ""
+    return postfix
 
 
 def sample(name):

@@ -1,8 +1,11 @@
 add_library(trainer_cli STATIC
     check/access.c
     check/findings.c
+    check/leaks.c
     check/model_folders.c
+    check/postconf.c
     check/postfix.c
+    check/routing.c
     cmd_check.c
     cmd_classify.c
     cmd_eval.c

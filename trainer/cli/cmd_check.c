@@ -116,6 +116,8 @@ static bool run(const struct invocation *invocation, struct failure *failure)
 
     if (!endpoint_parse(socket != NULL ? socket : config->milter.socket, &endpoint, failure))
         return false;
+    if (command_option(invocation, "script") != NULL)
+        findings_write_script();
     if (config->path != NULL)
         findings_ok("configuration %s", config->path);
     else
@@ -128,7 +130,7 @@ static bool run(const struct invocation *invocation, struct failure *failure)
         check_metrics(config->milter.metrics_file, milter, &findings);
     check_models(config, milter, &findings);
     check_socket(&endpoint, &findings);
-    check_postfix(&endpoint, config->milter.routes.count > 0, &findings);
+    check_postfix(config, &endpoint, &findings);
     return findings.problems == 0 || fail(failure, findings.status, "%u problem%s found",
                                           findings.problems, findings.problems == 1 ? "" : "s");
 }
@@ -141,7 +143,8 @@ const struct command cmd_check = {
                    "that Postfix already has, and changes nothing itself. Run it as root to learn\n"
                    "what the milter's user and Postfix's can reach.\n",
     .shared = OPTION_MODEL | OPTION_VERDICT,
-    .options = {{"socket", "SOCKET", "the milter's, as unix:PATH or inet:HOST:PORT"}},
+    .options = {{"socket", "SOCKET", "the milter's, as unix:PATH or inet:HOST:PORT"},
+                {"script", NULL, "write only the commands for Postfix to stdout, for sh"}},
     .installed = INSTALLED_ALWAYS,
     .run = run,
 };

@@ -5,6 +5,7 @@
 #include "config/account.h"
 #include "config/config.h"
 #include "config/network.h"
+#include "trainer/cli/check/postconf.h"
 
 /* findings.c: a line per finding, and under it how to mend what is wrong. */
 
@@ -19,6 +20,11 @@ void findings_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void findings_problem(struct findings *findings, int status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void findings_advice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Advice that is one of the shell commands that set Postfix up. */
+void findings_command(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* From now on stdout gets those commands alone, and the findings go to stderr. */
+void findings_write_script(void);
 
 /* One word of a command to paste, quoted if it has to be. The caller frees it with g_free(). */
 char *findings_shell_word(const char *text);
@@ -46,7 +52,11 @@ char *access_group_of(const struct account *account);
 void check_models(const struct config *config, const struct account *milter,
                   struct findings *findings);
 
-/* Asks postconf(1), and prints the commands that would add the milter to those it lists. */
-void check_postfix(const struct endpoint *endpoint, bool routes, struct findings *findings);
+/* These print the commands that would finish setting Postfix up. The first calls the others. */
+void check_postfix(const struct config *config, const struct endpoint *endpoint,
+                   struct findings *findings);
+void check_routing(struct postconf *postconf, const struct string_maps *routes,
+                   struct findings *findings);
+void check_leaks(struct postconf *postconf, const struct config *config);
 
 #endif

@@ -5,12 +5,19 @@
 #include "trainer/base/safe_text.h"
 #include "trainer/cli/check/check.h"
 
+static bool writes_script;
+
+void findings_write_script(void)
+{
+    writes_script = true;
+}
+
 G_GNUC_PRINTF(2, 0) static void print_line(const char *label, const char *format, va_list args)
 {
     g_autofree char *text = g_strdup_vprintf(format, args);
     g_autofree char *shown = safe_text(text);
 
-    printf("%-9s%s\n", label, shown);
+    fprintf(writes_script ? stderr : stdout, "%-9s%s\n", label, shown);
 }
 
 void findings_ok(const char *format, ...)
@@ -49,6 +56,19 @@ void findings_advice(const char *format, ...)
     va_start(args, format);
     print_line("", format, args);
     va_end(args);
+}
+
+void findings_command(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *command = g_strdup_vprintf(format, args);
+
+    va_end(args);
+    findings_advice("%s", command);
+    if (writes_script)
+        puts(command);
 }
 
 char *findings_shell_word(const char *text)

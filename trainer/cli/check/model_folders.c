@@ -112,7 +112,8 @@ static void check_routes(const struct inspection *inspection, const struct model
         if (g_strcmp0(path, inspection->entry->model) != 0)
             continue;
         for (size_t j = 0; j < route->map.count; j++) {
-            if (has_category(model, route->map.pairs[j].name))
+            if (has_category(model, route->map.pairs[j].name) ||
+                g_ascii_strcasecmp(route->map.pairs[j].name, UNSURE_NAME) == 0)
                 continue;
             findings_problem(inspection->findings, EX_CONFIG,
                              "it has no category \"%s\", which the routes for %s name",
