@@ -6,8 +6,10 @@ import os
 import select
 import shutil
 import subprocess
+import sys
 
-from support.programs import SAMPLE_TRAIN, SAMPLE_UNSEEN, mailvane, program
+from support.programs import SAMPLE_TRAIN, SAMPLE_UNSEEN, mailvane, program, run
+from support.recipes import recipe
 from support.stores import json_lines
 
 BILLING = SAMPLE_UNSEEN / "billing-en.eml"
@@ -59,3 +61,12 @@ def test_a_new_version_is_used_once_it_is_whole(sample_model, tmp_path):
 def test_paths_on_the_command_line_are_refused(sample_model):
     result = mailvane("classify", "--batch", "-m", sample_model, BILLING, status=os.EX_USAGE)
     assert "standard input" in result.stderr
+
+
+def test_the_manuals_program(sample_model):
+    script = recipe("From your own program", "python", page="other-servers.md", replacements={
+        '"mailvane", "classify"': f'"{program("mailvane")}", "classify", "-m", "{sample_model}"',
+    })
+    script += "import sys\nprint(*map(category, sys.argv[1:]))\n"
+    result = run(sys.executable, "-c", script, BILLING, SAMPLE_UNSEEN / "unsure-en.eml")
+    assert result.stdout == "billing None\n"
