@@ -1,6 +1,8 @@
 -- Play the mail server's part: send one message to a milter, and print the headers that it adds.
 --
---   miltertest -D socket=unix:PATH -D message=FILE -s send.lua
+--   miltertest -D socket=unix:PATH -D message=FILE [-D targets=ADDRESSES] -s send.lua
+--
+-- miltertest cannot list the recipients that were added, so `targets` names those to look for.
 
 local file = assert(io.open(message, "rb"))
 local head, body = file:read("a"):match("^(.-\n)\n(.*)$")
@@ -17,6 +19,7 @@ end
 local milter = mt.connect(socket, 200, 0.05)
 check(mt.conninfo(milter, "client.example.net", "192.0.2.1"))
 check(mt.mailfrom(milter, "<sender@example.net>"))
+mt.macro(milter, SMFIC_RCPT, "{rcpt_mailer}", "local")
 check(mt.rcptto(milter, "<inbox@example.com>"))
 for name, value in head:gsub("\n[ \t]", " "):gmatch("([^:]+): ?([^\n]*)\n") do
     check(mt.header(milter, name, value))
@@ -28,5 +31,10 @@ for _, name in ipairs({"X-Mailvane-Category", "X-Mailvane-Votes", "X-Mailvane-St
     local value = mt.getheader(milter, name, 0)
     check(not value and "the milter did not add " .. name)
     print(name .. ": " .. value)
+end
+for target in (targets or ""):gmatch("%S+") do
+    if mt.eom_check(milter, MT_RCPTADD, "<" .. target .. ">") then
+        print("Routed to " .. target)
+    end
 end
 mt.disconnect(milter)

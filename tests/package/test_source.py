@@ -7,7 +7,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.milter import decode
 from support.programs import SAMPLE_TRAIN, SAMPLE_UNSEEN, run
 
 EXPECTED = {path.name: path.name.split("-")[0] for path in SAMPLE_UNSEEN.glob("*.eml")}
@@ -24,9 +23,12 @@ def built(clone, tmp_path_factory):
     return SimpleNamespace(demo=demo, changes=changes, stage=stage, prefix=stage / "opt/mv")
 
 
-def test_demo_tags_the_unseen_mail_rightly(built):
-    verdicts = re.findall(r"^(\S+\.eml)\nX-Mailvane-Category: (\S+)", built.demo, re.M)
-    assert {name: decode(value) for name, value in verdicts} == EXPECTED
+def test_demo_tags_and_routes_the_unseen_mail_rightly(built):
+    rows = re.findall(r"^(\S+\.eml) +(\S+) +(\S+)$", built.demo, re.M)
+    assert {name: category for name, category, _ in rows} == EXPECTED
+    routes = dict(re.findall(r"^ +(\S+): (\S+@\S+)$", built.demo, re.M))
+    assert routes and all(route == routes.get(category, "(stays)") for _, category, route in rows)
+    assert re.search(r"^Subject: .*^X-Mailvane-Category: billing$", built.demo, re.M | re.S)
 
 
 def test_demo_leaves_the_checkout_clean(built):
