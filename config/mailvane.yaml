@@ -80,6 +80,8 @@
 #  imcm_unit_rows: true
 #  sr_rule: signed
 #  sr_whole_dictionary: false
+#  sr_solver: true
+#  context: true
 #  sr_sparse_steps: 1
 
 #milter:

@@ -76,6 +76,8 @@ static const char *const rule_names[] = {"signed", "max", "l2", "residual", NULL
 
 const struct fit_settings fit_defaults = {
     .imcm_unit_rows = true,
+    .sr_solver = true,
+    .context = true,
     .sr_sparse_steps = 1,
 };
 
@@ -89,6 +91,8 @@ const struct config_key fit_keys[] = {
     {CONFIG_KEY(fit_settings, imcm_unit_rows, KEY_BOOL)},
     {CONFIG_KEY(fit_settings, sr_rule, KEY_CHOICE), .choices = rule_names},
     {CONFIG_KEY(fit_settings, sr_whole_dictionary, KEY_BOOL)},
+    {CONFIG_KEY(fit_settings, sr_solver, KEY_BOOL)},
+    {CONFIG_KEY(fit_settings, context, KEY_BOOL)},
     {CONFIG_KEY(fit_settings, sr_sparse_steps, KEY_INTEGER), .max = ABCS_STEP_LIMIT},
     {0},
 };

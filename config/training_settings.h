@@ -60,6 +60,8 @@ struct fit_settings {
     bool imcm_unit_rows;       /* default true; false as the paper has it */
     unsigned sr_rule;          /* enum sr_rule: signed, max, l2, residual */
     bool sr_whole_dictionary;  /* solve every message over all training mail, as the paper does */
+    bool sr_solver;            /* default true: ABCS refines close calls */
+    bool context;              /* default true: the combined method has its context stage */
     uint32_t sr_sparse_steps;  /* repeats of ABCS's sparseness step, up to 16; default 1 */
 };
 

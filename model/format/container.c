@@ -26,6 +26,7 @@ const char *file_name(enum file_kind kind)
         [FILE_VECTORS] = "vectors",
         [FILE_EXEMPLARS] = "exemplars",
         [FILE_MANIFEST] = "manifest",
+        [FILE_CONTEXT] = "context",
     };
 
     return names[kind];
@@ -108,10 +109,11 @@ static bool check_container(struct model_file *file, const char *folder, enum fi
 
     if (memcmp(header->magic, FILE_MAGIC, sizeof(header->magic)) != 0 || header->kind != kind)
         return file_fail_damaged(folder, kind, "it is some other file", failure);
-    if (header->version != FILE_FORMAT_VERSION)
-        return fail(failure, EX_DATAERR,
-                    "model file %s/%s has format version %u, and this release reads version %d",
-                    folder, file_name(kind), header->version, FILE_FORMAT_VERSION);
+    if (header->version < 1 || header->version > FILE_FORMAT_VERSION)
+        return fail(
+            failure, EX_DATAERR,
+            "model file %s/%s has format version %u, and this release reads up to version %d",
+            folder, file_name(kind), header->version, FILE_FORMAT_VERSION);
     if (!find_sections(file, header))
         return file_fail_damaged(folder, kind, "truncated, or of the wrong length", failure);
     file->checksum =

@@ -16,7 +16,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "model files are littl
 #define FILE_MAGIC "MAILVANE"
 
 enum {
-    FILE_FORMAT_VERSION = 1,
+    FILE_FORMAT_VERSION = 2, /* that is written; every earlier one is read too */
     FILE_ALIGNMENT = 64,
     FILE_SECTION_LIMIT = 12,
     FILE_SIZE_LIMIT = 2000 * 1000 * 1000,
@@ -36,9 +36,14 @@ enum file_kind {
     FILE_VECTORS,
     FILE_EXEMPLARS, /* says where mail was stored, which must not change the model's id */
     FILE_MANIFEST,  /* written last, as it holds the checksums of the bound kinds */
+    FILE_CONTEXT,   /* not in format 1 */
     FILE_KINDS,
-    FILE_BOUND_KINDS = FILE_EXEMPLARS,
 };
+
+static inline bool file_is_bound(enum file_kind kind)
+{
+    return kind != FILE_EXEMPLARS && kind != FILE_MANIFEST;
+}
 
 struct file_header {
     char magic[8];

@@ -4,10 +4,12 @@ add_library(model_score STATIC
     classifier.c
     confidence.c
     dictionary.c
+    history.c
     model.c
     scorer.c
     spellings.c
     sr.c
+    stack.c
     term_table.c
     terms.c
     verdict.c

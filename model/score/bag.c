@@ -103,15 +103,34 @@ bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocab
            count_kind(counter, vocabulary, (struct term_cursor){words, .kind = TERM_WORD}, bag_r);
 }
 
-bool bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
-                    const struct words *words, struct bag *bag)
+/* From the cursor's kind up to `end`. */
+static bool count_kinds(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                        struct term_cursor cursor, enum term_kind end, struct bag *bag)
 {
-    for (enum term_kind kind = TERM_WORD + 1; kind < TERM_KINDS; kind++) {
-        if (vocabulary->shape.kind_lengths[kind] > 0 &&
-            !count_kind(counter, vocabulary, (struct term_cursor){words, .kind = kind}, bag))
+    const uint32_t *kind_ends = vocabulary->shape.kind_ends;
+
+    for (; cursor.kind < end; cursor.kind++) {
+        if (vocabulary->shape.kind_lengths[cursor.kind] > 0 &&
+            kind_ends[cursor.kind] > kind_ends[cursor.kind - 1] &&
+            !count_kind(counter, vocabulary, cursor, bag))
             return false;
     }
     return true;
+}
+
+bool bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                    const struct words *words, struct bag *bag)
+{
+    return count_kinds(counter, vocabulary, (struct term_cursor){words, .kind = TERM_WORD + 1},
+                       TERM_TEXT_KINDS, bag);
+}
+
+bool bag_count_context(struct bag_counter *counter, const struct vocabulary *vocabulary,
+                       const struct words *words, struct context_span context, struct bag *bag)
+{
+    return count_kinds(counter, vocabulary,
+                       (struct term_cursor){words, context, .kind = TERM_TEXT_KINDS}, TERM_KINDS,
+                       bag);
 }
 
 void bag_counter_release(struct bag_counter *counter)
@@ -163,6 +182,30 @@ float bag_weigh_words(const struct bag *bag, const struct vocabulary *vocabulary
 
 void bag_weigh_rest(const struct bag *bag, const struct vocabulary *vocabulary, float *values_r)
 {
-    for (enum term_kind kind = TERM_WORD + 1; kind < TERM_KINDS; kind++)
+    for (enum term_kind kind = TERM_WORD + 1; kind < TERM_TEXT_KINDS; kind++)
         weigh_kind(bag, vocabulary, kind, values_r);
+}
+
+size_t bag_context_rows(const struct bag *bag, const struct vocabulary *vocabulary,
+                        uint32_t word_rows, const float *word_values, uint32_t *entries_r,
+                        float *values_r)
+{
+    uint32_t first_term = vocabulary_text_size(vocabulary);
+    size_t count = 0;
+
+    for (size_t i = 0; i < bag->kind_ends[TERM_WORD]; i++) {
+        entries_r[count] = bag->entries[i];
+        values_r[count] = word_values[i];
+        count += entry_column(bag->entries[i]) < word_rows;
+    }
+    for (enum term_kind kind = TERM_TEXT_KINDS; kind < TERM_KINDS; kind++)
+        weigh_kind(bag, vocabulary, kind, values_r);
+    for (size_t i = bag_text_size(bag); i < bag_size(bag); i++) {
+        uint32_t term = entry_column(bag->entries[i]);
+
+        entries_r[count] = entry_make(term - first_term + word_rows, 0);
+        values_r[count] = values_r[i];
+        count += term >= first_term;
+    }
+    return count;
 }

@@ -62,20 +62,41 @@ static void vote(struct verdict *verdict, const struct scorer *scorer)
     }
 }
 
-static bool score(struct classifier *classifier, const struct model_data *data, enum method method,
-                  const struct text *text)
+/* `words` is NULL if the segmenter ran out of memory. */
+static bool score_text(struct classifier *classifier, const struct model_data *data,
+                       enum method method, const struct words *words)
 {
-    const struct words *words = segmenter_run(classifier->segmenter, text);
     struct scorer *scorer = &classifier->trace.scorer;
     struct bag *bag = &classifier->trace.bag;
 
     classifier->trace.words = words;
     if (words == NULL || !bag_count_words(&classifier->counter, &data->vocabulary, words, bag) ||
-        !scorer_begin(scorer, data, method, bag))
+        !scorer_add_words(scorer, data, method, bag))
         return false;
     if (scorer->wants_rest && !bag_count_rest(&classifier->counter, &data->vocabulary, words, bag))
         return false;
-    return scorer_finish(scorer, data, method, bag);
+    return scorer_add_rest(scorer, data, method, bag);
+}
+
+static bool score(struct classifier *classifier, const struct model_data *data, enum method method,
+                  const struct text *text)
+{
+    struct segmenter *segmenter = classifier->segmenter;
+    struct trace *trace = &classifier->trace;
+    bool opening_first = scorer_tries_opening(data, method) && classifier_is_long(text);
+
+    if (!score_text(classifier, data, method,
+                    opening_first ? segmenter_open(segmenter, text)
+                                  : segmenter_run(segmenter, text)))
+        return false;
+    if (opening_first && !scorer_opening_is_clear(&trace->scorer, data) &&
+        !score_text(classifier, data, method, segmenter_finish(segmenter)))
+        return false;
+    if (scorer_is_stacked(data, method) &&
+        !bag_count_context(&classifier->counter, &data->vocabulary, trace->words, context_of(text),
+                           &trace->bag))
+        return false;
+    return scorer_finish(&trace->scorer, data, method, &trace->bag, context_of(text));
 }
 
 bool classifier_run(struct classifier *classifier, const struct model *model,

@@ -17,8 +17,14 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
                     struct verdict *verdict_r);
 void classifier_free(struct classifier **classifier);
 
+/* Whether a text is long enough to have its opening tried first. */
+static inline bool classifier_is_long(const struct text *text)
+{
+    return text->fields[FIELD_BODY].length > (size_t)OPENING_SIZE * 3 / 2;
+}
+
 struct trace {
-    const struct words *words;
+    const struct words *words; /* only the opening's, if that was enough */
     struct bag bag;
     struct scorer scorer;
 };

@@ -51,6 +51,8 @@ double confidence_of(const struct calibration *calibration, const struct evidenc
     double features[CONFIDENCE_FEATURES];
     double odds = 0;
 
+    if (evidence->probability >= 0)
+        return evidence->probability;
     confidence_features(calibration, evidence, features);
     for (size_t i = 0; i < CONFIDENCE_FEATURES; i++)
         odds += calibration->weights[i] * features[i];
@@ -100,6 +102,7 @@ enum doubt confidence_doubt(const struct calibration *calibration,
         return DOUBT_UNFAMILIAR;
     if (settings->precision > 0)
         confidence_for_precision(calibration, settings->precision, &needed);
-    return confidence_of(calibration, evidence) < needed.min_confidence ? DOUBT_LOW_CONFIDENCE
-                                                                        : DOUBT_NONE;
+    if (confidence_of(calibration, evidence) >= needed.min_confidence)
+        return DOUBT_NONE;
+    return evidence->none_is_rival ? DOUBT_INBOX : DOUBT_LOW_CONFIDENCE;
 }

@@ -8,6 +8,8 @@
 struct evidence {
     float top;         /* the winner's score */
     float lead;        /* over the runner-up */
+    float probability; /* the winner's, by the stack; negative if that did not run */
+    bool none_is_rival;
     float known_share; /* of the message's words, by count */
     uint32_t known_words;
     /*
@@ -17,7 +19,7 @@ struct evidence {
     float topicality;
 };
 
-/* Sets all but `top` and `lead`. */
+/* Sets the last three. */
 void evidence_from_words(struct evidence *evidence, const struct vocabulary *vocabulary,
                          const struct bag *bag);
 
@@ -40,6 +42,10 @@ struct calibration {
     float least_known_share; /* and so is mail below this */
     uint32_t trial_count;
     struct confidence_step steps[CONFIDENCE_STEPS];
+};
+
+struct familiarity {
+    float weights[8];
 };
 
 /* Confidence is the logistic function of these, weighted. */

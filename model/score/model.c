@@ -42,10 +42,11 @@ static bool attach_manifest(struct model *model, const struct section *sections)
 {
     struct manifest *manifest = &model->data.manifest;
 
-    if (sections[0].size != sizeof(*manifest))
+    if (sections[0].size != sizeof(*manifest) &&
+        sections[0].size != offsetof(struct manifest, checksums[FILE_EXEMPLARS]))
         return false;
-    memcpy(manifest, sections[0].data, sizeof(*manifest));
-    if (manifest->category_count < 2 || manifest->category_count > CATEGORY_LIMIT ||
+    memcpy(manifest, sections[0].data, sections[0].size);
+    if (manifest_class_count(manifest) < 2 || manifest->category_count > CATEGORY_LIMIT ||
         !section_split_strings(sections[1], model->names, manifest->category_count))
         return false;
     for (size_t i = 0; i < manifest->category_count; i++) {
@@ -58,22 +59,27 @@ static bool attach_manifest(struct model *model, const struct section *sections)
 static bool attach(struct model *model, enum file_kind kind, const struct section *sections)
 {
     struct model_data *data = &model->data;
-    size_t categories = data->manifest.category_count;
+    size_t classes = manifest_class_count(&data->manifest);
     size_t words = vocabulary_word_count(&data->vocabulary);
 
     switch (kind) {
     case FILE_VOCABULARY:
         return vocabulary_attach(&data->vocabulary, sections);
     case FILE_IMCM:
-        return term_table_attach(&data->imcm, sections, categories);
+        return term_table_attach(&data->imcm, sections, classes);
     case FILE_SR:
-        return term_table_attach(&data->sr, sections, categories) &&
-               dictionary_attach(&data->dictionary, sections + TABLE_SECTIONS, words, categories) &&
+        return term_table_attach(&data->sr, sections, classes) &&
+               dictionary_attach(&data->dictionary, sections + TABLE_SECTIONS, words, classes) &&
                data->dictionary.postings.count == words;
     case FILE_NB:
         data->bayes_categories = sections[TABLE_SECTIONS].data;
-        return term_table_attach(&data->bayes, sections, categories) &&
-               sections[TABLE_SECTIONS].size == categories * sizeof(struct bayes_category);
+        return term_table_attach(&data->bayes, sections, classes) &&
+               sections[TABLE_SECTIONS].size == classes * sizeof(struct bayes_category);
+    case FILE_CONTEXT:
+        data->priors = sections[TABLE_SECTIONS].data;
+        return term_table_attach(&data->context, sections, classes) &&
+               sections[TABLE_SECTIONS].size == classes * sizeof(struct class_prior) &&
+               history_attach(&data->history, sections[TABLE_SECTIONS + 1], classes);
     default:
         return attach_manifest(model, sections);
     }
@@ -84,7 +90,7 @@ bool model_open_file(const struct model *model, enum file_kind kind, struct mode
 {
     if (!file_open(file_r, model->version_path, kind, model->access, failure))
         return false;
-    if (kind >= FILE_BOUND_KINDS || file_r->checksum == model->data.manifest.checksums[kind])
+    if (!file_is_bound(kind) || file_r->checksum == model->data.manifest.checksums[kind])
         return true;
     file_close(file_r);
     return file_fail_damaged(model->version_path, kind, "it is from another model", failure);
@@ -104,7 +110,8 @@ static bool load_for(struct model *model, enum method method, struct failure *fa
     return load(model, FILE_MANIFEST, failure) && load(model, FILE_VOCABULARY, failure) &&
            (!(combined || method == METHOD_IMCM) || load(model, FILE_IMCM, failure)) &&
            (!(combined || method == METHOD_SR) || load(model, FILE_SR, failure)) &&
-           (method != METHOD_NB || load(model, FILE_NB, failure));
+           (method != METHOD_NB || load(model, FILE_NB, failure)) &&
+           (!model->data.manifest.stacked || load(model, FILE_CONTEXT, failure));
 }
 
 /* The link is followed once, so that a publication cannot mix two versions' files. */
@@ -191,6 +198,19 @@ size_t model_category_count(const struct model *model)
 const char *model_category_name(const struct model *model, int category)
 {
     return model->names[category];
+}
+
+int model_thread_category(const struct model *model, const struct text *text)
+{
+    const struct history_entry *parent = history_parent(&model->data.history, context_of(text));
+
+    return parent != NULL && parent->class < model_category_count(model) ? parent->class
+                                                                         : NO_CATEGORY;
+}
+
+bool model_knows_message(const struct model *model, const struct text *text)
+{
+    return history_find(&model->data.history, history_message_key(text)).count > 0;
 }
 
 size_t model_size(const struct model *model)

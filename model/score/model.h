@@ -40,6 +40,12 @@ const char *model_version_path(const struct model *model);
 const struct text_settings *model_text_settings(const struct model *model);
 size_t model_category_count(const struct model *model);
 const char *model_category_name(const struct model *model, int category);
+
+/* Where the nearest message that this one refers to was filed, or NO_CATEGORY. */
+int model_thread_category(const struct model *model, const struct text *text);
+/* Whether it was trained on the message. Of a very large archive it remembers only the newest. */
+bool model_knows_message(const struct model *model, const struct text *text);
+
 /* Bytes held in memory. */
 size_t model_size(const struct model *model);
 

@@ -4,6 +4,7 @@
 
 #include "model/score/confidence.h"
 #include "model/score/sr.h"
+#include "model/score/stack.h"
 #include "model/score/term_table.h"
 #include "model/score/vocabulary.h"
 
@@ -17,14 +18,32 @@ struct blend {
     float solver_weight; /* the solver's share of SR's support */
 };
 
+/* Format 1's ends within `checksums`. It is the case in which all that follows is zero. */
 struct manifest {
     struct text_settings text;
     uint32_t category_count;
     struct sr_settings sr;
     struct blend blend;
     struct calibration calibrations[METHOD_COUNT];
-    uint64_t checksums[FILE_BOUND_KINDS]; /* of the files that belong with this one */
+    uint64_t checksums[FILE_KINDS]; /* of the files that are bound to this one */
+    uint32_t none;                  /* enum none_class */
+    uint32_t stacked;               /* the combined method uses the stack, and not `imcm_weight` */
+    float stack_weights[STACK_FEATURES];
+    float opening_lead;         /* from this lead, the opening decides a long message; 0 if never */
+    uint32_t context_word_rows; /* see bag_context_rows() */
+    struct familiarity familiarities[METHOD_COUNT];
 };
+
+enum none_class {
+    NONE_ABSENT,
+    NONE_INBOX,   /* learnt from mail that was left there */
+    NONE_GUESSED, /* from unsorted mail that fits no category */
+};
+
+static inline size_t manifest_class_count(const struct manifest *manifest)
+{
+    return manifest->category_count + (manifest->none != NONE_ABSENT);
+}
 
 /* Naive Bayes: log P(c) + Σ count × (log(1 + count of the word in c) - log(words in c + m)). */
 struct bayes_category {
@@ -41,6 +60,9 @@ struct model_data {
     struct dictionary dictionary;
     struct term_table bayes;
     const struct bayes_category *bayes_categories;
+    struct term_table context; /* without rows if the mail had no context to learn from */
+    struct history history;
+    const struct class_prior *priors;
 };
 
 const struct model_data *model_data(const struct model *model);

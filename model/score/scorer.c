@@ -14,8 +14,7 @@ int scores_winner(const float *scores, size_t count, int except)
     return best;
 }
 
-/* The winner's score less the runner-up's. */
-static float scores_lead(const float *scores, size_t count)
+float scores_lead(const float *scores, size_t count)
 {
     int best = scores_winner(scores, count, NO_CATEGORY);
 
@@ -54,55 +53,17 @@ static void score_imcm(struct scorer *scorer, const struct model_data *data,
 {
     term_table_sum(&data->imcm, words->entries, words->values, words->count, scorer->imcm);
     scorer->imcm_total = 0;
-    for (size_t i = 0; i < data->manifest.category_count; i++) {
+    for (size_t i = 0; i < manifest_class_count(&data->manifest); i++) {
         scorer->imcm[i] = word_scale > 0 ? roundf(scorer->imcm[i] / word_scale) : 0;
         scorer->imcm_total += scorer->imcm[i];
     }
-}
-
-static void add_rest(struct scorer *scorer, const struct model_data *data, const struct bag *bag)
-{
-    size_t first = bag->kind_ends[TERM_WORD];
-    float rest[TABLE_SUMS];
-
-    term_table_prefetch(&data->sr, bag->entries + first, bag_size(bag) - first);
-    bag_weigh_rest(bag, &data->vocabulary, scorer->values);
-    term_table_sum(&data->sr, bag->entries + first, scorer->values + first, bag_size(bag) - first,
-                   rest);
-    for (size_t i = 0; i < data->manifest.category_count; i++)
-        scorer->sr[i] += rest[i];
-}
-
-/* The cascade's later steps: the other terms, and for a close call the solver. */
-static bool finish_sr(struct scorer *scorer, const struct model_data *data, const struct bag *bag)
-{
-    const struct blend *blend = &data->manifest.blend;
-    size_t count = data->manifest.category_count;
-    struct query words = words_of(scorer, bag);
-    float weight = blend->solver_weight;
-    float support[CATEGORY_LIMIT];
-
-    if (!scorer->wants_rest) {
-        for (size_t i = 0; i < count; i++)
-            scorer->sr[i] *= blend->word_gain;
-        return true;
-    }
-    add_rest(scorer, data, bag);
-    if (weight <= 0 || scores_lead(scorer->sr, count) >= blend->close_lead ||
-        scorer->sr[scores_winner(scorer->sr, count, NO_CATEGORY)] < blend->contested_top)
-        return true;
-    if (!sr_solve(&scorer->solver, &data->dictionary, &data->manifest.sr, &words, support, count))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        scorer->sr[i] = (1 - weight) * scorer->sr[i] + weight * support[i];
-    return true;
 }
 
 /* The words' values become their plain counts. */
 static void score_bayes(struct scorer *scorer, const struct model_data *data,
                         const struct query *words)
 {
-    size_t count = data->manifest.category_count;
+    size_t count = manifest_class_count(&data->manifest);
     float length = 0;
 
     for (size_t i = 0; i < words->count; i++) {
@@ -121,7 +82,7 @@ static void score_bayes(struct scorer *scorer, const struct model_data *data,
 
 static void combine(struct scorer *scorer, const struct model_data *data, enum method method)
 {
-    size_t count = data->manifest.category_count;
+    size_t count = manifest_class_count(&data->manifest);
     float weight = method == METHOD_IMCM ? 1 : data->manifest.blend.imcm_weight;
 
     if (method == METHOD_IMCM)
@@ -134,8 +95,8 @@ static void combine(struct scorer *scorer, const struct model_data *data, enum m
         scorer->scores[i] += weight / scorer->imcm_total * scorer->imcm[i];
 }
 
-bool scorer_begin(struct scorer *scorer, const struct model_data *data, enum method method,
-                  const struct bag *bag)
+bool scorer_add_words(struct scorer *scorer, const struct model_data *data, enum method method,
+                      const struct bag *bag)
 {
     if (!make_room(scorer, bag))
         return false;
@@ -144,35 +105,145 @@ bool scorer_begin(struct scorer *scorer, const struct model_data *data, enum met
     struct query words = words_of(scorer, bag);
 
     evidence_from_words(&scorer->evidence, &data->vocabulary, bag);
-    scorer->wants_rest = false;
+    scorer->wants_rest = scorer->solved = false;
     if (method == METHOD_NB)
         score_bayes(scorer, data, &words);
     if (uses(method, METHOD_IMCM))
         score_imcm(scorer, data, &words, word_scale);
     if (uses(method, METHOD_SR)) {
         term_table_sum(&data->sr, words.entries, words.values, words.count, scorer->sr);
-        scorer->wants_rest = scores_lead(scorer->sr, data->manifest.category_count) <
+        scorer->wants_rest = scores_lead(scorer->sr, manifest_class_count(&data->manifest)) <
                              data->manifest.blend.clear_lead;
     }
     return true;
 }
 
-bool scorer_finish(struct scorer *scorer, const struct model_data *data, enum method method,
-                   const struct bag *bag)
+bool scorer_add_rest(struct scorer *scorer, const struct model_data *data, enum method method,
+                     const struct bag *bag)
 {
-    size_t count = data->manifest.category_count;
+    size_t count = manifest_class_count(&data->manifest);
+    size_t first = bag->kind_ends[TERM_WORD];
+    size_t rest_count = bag_text_size(bag) - first;
+    float rest[TABLE_SUMS];
 
-    if (!make_room(scorer, bag) || (uses(method, METHOD_SR) && !finish_sr(scorer, data, bag)))
+    if (!scorer->wants_rest) {
+        for (size_t i = 0; i < count && uses(method, METHOD_SR); i++)
+            scorer->sr[i] *= data->manifest.blend.word_gain;
+        return true;
+    }
+    if (!make_room(scorer, bag))
         return false;
-    if (method != METHOD_NB)
-        combine(scorer, data, method);
+    term_table_prefetch(&data->sr, bag->entries + first, rest_count);
+    bag_weigh_rest(bag, &data->vocabulary, scorer->values);
+    term_table_sum(&data->sr, bag->entries + first, scorer->values + first, rest_count, rest);
+    for (size_t i = 0; i < count; i++)
+        scorer->sr[i] += rest[i];
+    return true;
+}
 
-    int best = scores_winner(scorer->scores, count, NO_CATEGORY);
+bool scorer_tries_opening(const struct model_data *data, enum method method)
+{
+    return data->manifest.opening_lead > 0 && uses(method, METHOD_SR);
+}
+
+bool scorer_opening_is_clear(const struct scorer *scorer, const struct model_data *data)
+{
+    return scores_lead(scorer->sr, manifest_class_count(&data->manifest)) >=
+           data->manifest.opening_lead;
+}
+
+static bool solve_close_call(struct scorer *scorer, const struct model_data *data,
+                             const struct bag *bag)
+{
+    const struct blend *blend = &data->manifest.blend;
+    size_t count = manifest_class_count(&data->manifest);
+    struct query words = words_of(scorer, bag);
+    float weight = blend->solver_weight;
+
+    if (scorer->solved || !scorer->wants_rest || weight <= 0 ||
+        scores_lead(scorer->sr, count) >= blend->close_lead ||
+        scorer->sr[scores_winner(scorer->sr, count, NO_CATEGORY)] < blend->contested_top)
+        return true;
+    if (!sr_solve(&scorer->solver, &data->dictionary, &data->manifest.sr, &words, scorer->support,
+                  count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        scorer->sr[i] = (1 - weight) * scorer->sr[i] + weight * scorer->support[i];
+    scorer->solved = true;
+    return true;
+}
+
+static bool score_context(struct scorer *scorer, const struct model_data *data,
+                          const struct bag *bag, float *scores_r)
+{
+    uint32_t *entries = scratch_reserve(&scorer->context_entries, bag_size(bag), sizeof(*entries));
+    float *values = scratch_reserve(&scorer->context_values, bag_size(bag), sizeof(*values));
+
+    if (entries == NULL || values == NULL)
+        return false;
+    size_t count = bag_context_rows(bag, &data->vocabulary, data->manifest.context_word_rows,
+                                    scorer->values, entries, values);
+    term_table_sum(&data->context, entries, values, count, scores_r);
+    return true;
+}
+
+static bool stack(struct scorer *scorer, const struct model_data *data, const struct bag *bag,
+                  struct context_span context)
+{
+    bool has_table = data->context.row_count > 0;
+    float table[TABLE_SUMS];
+    struct stack_input input = {
+        .class_count = manifest_class_count(&data->manifest),
+        .category_count = data->manifest.category_count,
+        .sr = scorer->sr,
+        .imcm = scorer->imcm,
+        .imcm_total = scorer->imcm_total,
+        .solver = scorer->solved ? scorer->support : NULL,
+        .table = has_table ? table : scorer->sr,
+        .priors = data->priors,
+        .recollections = scorer->recollections,
+        .recollection_count = history_recall(&data->history, context, scorer->recollections),
+    };
+
+    scorer->recollection_count = input.recollection_count;
+    scorer->features = scratch_reserve(&scorer->feature_room, input.class_count, sizeof(stack_row));
+    if (scorer->features == NULL || (has_table && !score_context(scorer, data, bag, table)))
+        return false;
+    stack_features(&input, scorer->features);
+    stack_probabilities(data->manifest.stack_weights, scorer->features[0], input.class_count,
+                        scorer->scores);
+    return true;
+}
+
+static void weigh_winner(struct scorer *scorer, const struct model_data *data, enum method method)
+{
+    size_t count = manifest_class_count(&data->manifest);
+    int best = scores_winner(scorer->scores, data->manifest.category_count, NO_CATEGORY);
+    int rival = scores_winner(scorer->scores, count, best);
+    bool stacked = scorer_is_stacked(data, method);
+    struct evidence *evidence = &scorer->evidence;
     /* Log odds grow with a message's length, which the other scores do not. */
-    float unit = method == METHOD_NB ? 1 + (float)scorer->evidence.known_words : 1;
-    scorer->evidence.top = scorer->scores[best] / unit;
-    scorer->evidence.lead = scores_lead(scorer->scores, count) / unit;
-    scorer->best = scorer->evidence.known_words > 0 ? best : NO_CATEGORY;
+    float unit = method == METHOD_NB ? 1 + (float)evidence->known_words : 1;
+
+    evidence->top = stacked ? scorer->sr[best] : scorer->scores[best] / unit;
+    evidence->lead = (scorer->scores[best] - scorer->scores[rival]) / unit;
+    evidence->probability = stacked ? scorer->scores[best] : -1;
+    evidence->none_is_rival = rival == (int)data->manifest.category_count;
+    scorer->best = evidence->known_words > 0 ? best : NO_CATEGORY;
+}
+
+bool scorer_finish(struct scorer *scorer, const struct model_data *data, enum method method,
+                   const struct bag *bag, struct context_span context)
+{
+    if (!solve_close_call(scorer, data, bag))
+        return false;
+    if (scorer_is_stacked(data, method)) {
+        if (!stack(scorer, data, bag, context))
+            return false;
+    } else if (method != METHOD_NB) {
+        combine(scorer, data, method);
+    }
+    weigh_winner(scorer, data, method);
     return true;
 }
 
@@ -180,6 +251,9 @@ void scorer_release(struct scorer *scorer)
 {
     sr_solver_release(&scorer->solver);
     scratch_release(&scorer->value_room);
+    scratch_release(&scorer->feature_room);
+    scratch_release(&scorer->context_entries);
+    scratch_release(&scorer->context_values);
 }
 
 void scorer_term_contributions(const struct model_data *data, enum method method, uint32_t term,

@@ -8,7 +8,7 @@
 enum {
     TABLE_LANES = 8,        /* sums are written in whole groups of this many */
     TABLE_DENSE_LIMIT = 64, /* categories */
-    TABLE_SUMS = (CATEGORY_LIMIT + TABLE_LANES - 1) / TABLE_LANES * TABLE_LANES,
+    TABLE_SUMS = (CLASS_LIMIT + TABLE_LANES - 1) / TABLE_LANES * TABLE_LANES,
     TABLE_SECTIONS = 2 + ROWS_SECTIONS,
 };
 

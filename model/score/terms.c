@@ -5,6 +5,8 @@
 
 enum {
     PREFIX_LETTERS = 5,
+    GRAM_WORDS = 48, /* misspelling matters where there are few words to go by */
+    GRAM_LETTER_BITS = 16,
     /* A batch takes another word only while any word's terms would fit. */
     BATCH_NEARLY_FULL = TERM_BATCH - 2 * WORD_LENGTH_MAX,
 };
@@ -13,6 +15,8 @@ enum {
 static const uint64_t pair_factor = 0x9e3779b97f4a7c15U;
 static const uint64_t prefix_salt = 0x1000000000000000U;
 static const uint64_t character_salt = 0x2000000000000000U;
+static const uint64_t gram_salt = 0x3c6ef372fe94f82bU;
+static const uint64_t subject_salt = 0xa54ff53a5f1d36f1U;
 
 static uint64_t scramble(uint64_t bits)
 {
@@ -123,6 +127,71 @@ static size_t next_parts(struct term_cursor *cursor, struct term *terms)
     return count;
 }
 
+static size_t add_grams(const struct words *words, size_t index, struct term *terms)
+{
+    const struct word *word = &words->list[index];
+    const uint8_t *text = (const uint8_t *)words->text + word->offset;
+    uint64_t letters = ' ';
+    size_t count = 0;
+
+    for (size_t at = 0; at <= word->length;) {
+        UChar32 letter = ' ';
+
+        if (at < word->length)
+            U8_NEXT_UNSAFE(text, at, letter);
+        else
+            at++;
+        letters = letters << GRAM_LETTER_BITS | (uint16_t)letter;
+        terms[count] = (struct term){scramble(letters ^ gram_salt), (uint32_t)index, word->zone};
+        count += letters >> 3 * GRAM_LETTER_BITS != 0;
+    }
+    return count;
+}
+
+static size_t next_grams(struct term_cursor *cursor, struct term *terms)
+{
+    const struct words *words = cursor->words;
+    size_t count = 0;
+    size_t i = cursor->next;
+
+    for (; i < words->count && i < GRAM_WORDS && count < BATCH_NEARLY_FULL; i++) {
+        if (words->list[i].kind == WORD_ASCII || words->list[i].kind == WORD_SPACED)
+            count += add_grams(words, i, terms + count);
+    }
+    cursor->next = i;
+    return count;
+}
+
+static size_t next_subject_words(struct term_cursor *cursor, struct term *terms)
+{
+    const struct words *words = cursor->words;
+    size_t count = 0;
+    size_t i = cursor->next;
+
+    for (; i < words->count && words->list[i].zone == ZONE_SUBJECT && count < TERM_BATCH; i++) {
+        terms[count] = (struct term){words->list[i].hash ^ subject_salt, (uint32_t)i, ZONE_SUBJECT};
+        count += words->list[i].kind != WORD_MARK;
+    }
+    cursor->next = i;
+    return count;
+}
+
+_Static_assert((int)CONTEXT_LIMIT <= (int)TERM_BATCH, "a message's keys are one batch");
+
+static size_t next_keys(struct term_cursor *cursor, struct term *terms, enum context_kind first,
+                        enum context_kind last)
+{
+    size_t count = 0;
+
+    for (; cursor->next < cursor->context.count; cursor->next++) {
+        const struct context_key *key = &cursor->context.keys[cursor->next];
+
+        if (key->kind >= first && key->kind <= last)
+            terms[count++] = (struct term){key->key, 0, ZONE_HEADERS};
+    }
+    return count;
+}
+
 size_t terms_next(struct term_cursor *cursor, struct term terms_r[TERM_BATCH])
 {
     switch (cursor->kind) {
@@ -130,6 +199,16 @@ size_t terms_next(struct term_cursor *cursor, struct term terms_r[TERM_BATCH])
         return next_pairs(cursor, terms_r);
     case TERM_PART:
         return next_parts(cursor, terms_r);
+    case TERM_GRAM:
+        return next_grams(cursor, terms_r);
+    case TERM_SUBJECT:
+        return next_subject_words(cursor, terms_r);
+    case TERM_SENDER:
+        return next_keys(cursor, terms_r, CONTEXT_SENDER, CONTEXT_DOMAIN);
+    case TERM_PARTICIPANT:
+        return next_keys(cursor, terms_r, CONTEXT_PARTICIPANT, CONTEXT_PARTICIPANT);
+    case TERM_FILE_NAME:
+        return next_keys(cursor, terms_r, CONTEXT_FILE_NAME, CONTEXT_FILE_NAME);
     default:
         return next_singles(cursor, terms_r, cursor->kind == TERM_MARK);
     }

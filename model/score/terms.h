@@ -1,4 +1,4 @@
-/* Terms: the features that words give. How keys are made is part of the model format. */
+/* Terms: the features of a message. How keys are made is part of the model format. */
 #ifndef MODEL_SCORE_TERMS_H
 #define MODEL_SCORE_TERMS_H
 
@@ -9,8 +9,27 @@ enum term_kind {
     TERM_PAIR, /* two neighbouring words */
     TERM_PART, /* a word's first letters; in syllabic scripts, characters and their pairs */
     TERM_MARK, /* punctuation */
+    TERM_GRAM, /* four letters of one of the first words, where its edges count as letters */
+    /* Only the context stage reads the rest. */
+    TERM_SUBJECT, /* a word of the Subject */
+    TERM_SENDER,  /* the address, and its domain */
+    TERM_PARTICIPANT,
+    TERM_FILE_NAME,
     TERM_KINDS,
+    TERM_TEXT_KINDS = TERM_SUBJECT,
 };
+
+/* A message's keys, in order of kind. They are borrowed. */
+struct context_span {
+    const struct context_key *keys;
+    uint32_t count;
+    bool is_reply;
+};
+
+static inline struct context_span context_of(const struct text *text)
+{
+    return (struct context_span){text->context, (uint32_t)text->context_count, text->is_reply};
+}
 
 enum {
     TERM_BATCH = 512,
@@ -22,9 +41,10 @@ struct term {
     uint32_t zone;
 };
 
-/* Set `words` and `kind`, and zero the rest. */
+/* Set `words` and `kind`, and for the context stage's kinds `context`; zero the rest. */
 struct term_cursor {
     const struct words *words;
+    struct context_span context;
     enum term_kind kind;
     size_t next;
     uint64_t previous; /* the last word's hash or character, for pairs */

@@ -79,6 +79,7 @@ const char *doubt_name(enum doubt doubt)
         [DOUBT_NONE] = "none",
         [DOUBT_LOW_CONFIDENCE] = "low-confidence",
         [DOUBT_UNFAMILIAR] = "unfamiliar",
+        [DOUBT_INBOX] = "inbox",
         [DOUBT_LITTLE_TEXT] = "too-little-text",
         [DOUBT_ENCRYPTED] = "encrypted",
         [DOUBT_TNEF_OR_RTF] = "tnef-or-rtf",

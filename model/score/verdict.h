@@ -10,6 +10,9 @@
 
 enum {
     CATEGORY_LIMIT = 1000,
+    /* A model's classes are its categories, and then "none" if it has learnt what to leave alone.
+     */
+    CLASS_LIMIT = CATEGORY_LIMIT + 1,
     CATEGORY_NAME_LIMIT = 255, /* bytes of UTF-8 */
     NO_CATEGORY = -1,
 };
@@ -27,6 +30,7 @@ enum doubt {
     DOUBT_NONE,
     DOUBT_LOW_CONFIDENCE,
     DOUBT_UNFAMILIAR, /* it resembles no category */
+    DOUBT_INBOX,      /* it resembles mail that was left in the inbox */
     DOUBT_LITTLE_TEXT,
     DOUBT_ENCRYPTED,
     DOUBT_TNEF_OR_RTF,

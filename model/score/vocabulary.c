@@ -60,11 +60,30 @@ static bool shape_is_valid(const struct vocabulary_shape *shape)
     return shape->kind_ends[TERM_KINDS - 1] <= VOCABULARY_LIMIT;
 }
 
+/* Format 1 has fewer kinds, so its three arrays by kind are shorter. */
+static bool read_shape(struct vocabulary_shape *shape_r, struct section section)
+{
+    const size_t tail = sizeof(*shape_r) - offsetof(struct vocabulary_shape, opening_words);
+    const size_t kinds = section.size == sizeof(*shape_r) ? TERM_KINDS : TERM_MARK + 1;
+    const size_t array = kinds * sizeof(uint32_t);
+    const char *stored = section.data;
+
+    if (section.size != 3 * array + tail)
+        return false;
+    *shape_r = (struct vocabulary_shape){0};
+    memcpy(shape_r->kind_ends, stored, array);
+    memcpy(shape_r->kind_lengths, stored + array, array);
+    memcpy(shape_r->kind_floors, stored + 2 * array, array);
+    memcpy((char *)shape_r + sizeof(*shape_r) - tail, stored + 3 * array, tail);
+    for (size_t kind = kinds; kind < TERM_KINDS; kind++)
+        shape_r->kind_ends[kind] = shape_r->kind_ends[kinds - 1];
+    return true;
+}
+
 bool vocabulary_attach(struct vocabulary *vocabulary, const struct section *sections)
 {
-    if (sections[0].size != sizeof(vocabulary->shape))
+    if (!read_shape(&vocabulary->shape, sections[0]))
         return false;
-    memcpy(&vocabulary->shape, sections[0].data, sizeof(vocabulary->shape));
     vocabulary->buckets = sections[1].data;
     vocabulary->bucket_count = sections[1].size / sizeof(struct bucket);
     vocabulary->weights = sections[2].data;

@@ -48,6 +48,11 @@ static inline uint32_t vocabulary_size(const struct vocabulary *vocabulary)
     return vocabulary->shape.kind_ends[TERM_KINDS - 1];
 }
 
+static inline uint32_t vocabulary_text_size(const struct vocabulary *vocabulary)
+{
+    return vocabulary->shape.kind_ends[TERM_TEXT_KINDS - 1];
+}
+
 static inline uint32_t vocabulary_word_count(const struct vocabulary *vocabulary)
 {
     return vocabulary->shape.kind_ends[TERM_WORD];

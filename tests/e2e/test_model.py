@@ -10,6 +10,7 @@ from support.programs import SOURCE, mailvane
 FIXTURE = SOURCE / "tests/fixtures/format-1"
 READERS = {
     "manifest": ["classify"], "vocabulary": ["classify"], "imcm": ["classify"], "sr": ["classify"],
+    "context": ["classify"],
     "nb": ["classify", "--method", "nb"], "spellings": ["related", "invoice"],
     "vectors": ["related", "invoice"], "exemplars": ["explain"],
 }

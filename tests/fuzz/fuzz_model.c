@@ -68,7 +68,7 @@ static void forge(enum file_kind kind, const uint8_t *data, size_t size, uint64_
     memcpy(&original, file, sizeof(original));
     if (kind == FILE_MANIFEST)
         memcpy(file + sizeof(original) + offsetof(struct manifest, checksums), checksums,
-               FILE_BOUND_KINDS * sizeof(*checksums));
+               FILE_EXEMPLARS * sizeof(*checksums));
     for (size_t at = 0; at + sizeof(edit) <= size; at += sizeof(edit)) {
         memcpy(&edit, data + at, sizeof(edit));
         if (edit.kind % FILE_KINDS == kind)
@@ -113,7 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         classifier = classifier_new();
         g_assert_true(folder != NULL && classifier != NULL && atexit(remove_folder) == 0);
     }
-    for (int kind = 0; kind < FILE_KINDS; kind++)
+    for (int kind = 0; kind <= FILE_MANIFEST; kind++)
         forge(kind, data, size, checksums);
     for (int method = 0; method < METHOD_COUNT; method++) {
         struct failure failure;

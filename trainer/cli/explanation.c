@@ -73,11 +73,11 @@ static json_t *exemplars(struct explainer *explainer, bool all)
     g_autofree float *values = g_new(float, word_count);
     struct query query = {trace->bag.entries, values, word_count};
     struct sr_solver *solver = &explainer->solver;
-    float support[CATEGORY_LIMIT];
+    float support[CLASS_LIMIT];
 
     bag_weigh_words(&trace->bag, &parts->vocabulary, values);
     if (!sr_solve(solver, &parts->dictionary, &parts->manifest.sr, &query, support,
-                  model_category_count(model)))
+                  manifest_class_count(&parts->manifest)))
         return NULL;
     g_autofree uint64_t *ranks = g_new(uint64_t, solver->count);
     json_t *list = json_array();
@@ -88,6 +88,8 @@ static json_t *exemplars(struct explainer *explainer, bool all)
     for (size_t i = 0; i < count && (all || rank_score(ranks[i]) > 0); i++) {
         uint32_t exemplar = rank_item(ranks[i]);
         int category = (int)parts->dictionary.exemplars[exemplar].category;
+        if (category == (int)model_category_count(model))
+            continue;
         g_autofree char *source =
             explainer->sources != NULL ? safe_text(explainer->sources[exemplar]) : NULL;
 
@@ -190,13 +192,13 @@ static json_t *contributing_words(const struct model_data *data, enum method met
     const struct bag *bag = &trace->bag;
     float weights[TABLE_SUMS];
 
-    for (uint32_t i = 0; i < bag_size(bag); i++) {
+    for (uint32_t i = 0; i < bag_text_size(bag); i++) {
         uint32_t term = entry_column(bag->entries[i]);
 
         scorer_term_contributions(data, method, term, weights);
         by_term[term] = trace->scorer.values[i] * (weights[category] - weights[rival]);
     }
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < TERM_TEXT_KINDS; kind++)
         credit_kind(&contributions, &data->vocabulary, kind);
     return strongest(&contributions, limit);
 }
@@ -208,7 +210,7 @@ static void add_words(json_t *object, const struct explainer *explainer,
     const struct trace *trace = classifier_trace(explainer->classifier);
     json_t *words = json_object();
 
-    if (verdict->best != NO_CATEGORY) {
+    if (verdict->best != NO_CATEGORY && verdict->category_count > 1) {
         int sides[] = {verdict->best,
                        scores_winner(trace->scorer.scores, verdict->category_count, verdict->best)};
 

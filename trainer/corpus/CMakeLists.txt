@@ -4,6 +4,7 @@ add_library(trainer_corpus STATIC
     filing.c
     hold_out.c
     intake.c
+    sketch.c
     threads.c
     word_index.c
 )

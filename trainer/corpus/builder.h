@@ -9,10 +9,11 @@
 
 /* Counts of messages that the operator should hear about. */
 struct corpus_notes {
-    size_t corrections;
-    size_t unchecked; /* filed by us, and unread */
-    size_t shared;    /* filed under several categories */
-    size_t parted;    /* held out, though the rest of the thread is not */
+    size_t corrections;     /* including mail that was moved back to the inbox */
+    size_t near_duplicates; /* left out */
+    size_t unchecked;       /* filed by us, and unread */
+    size_t shared;          /* filed under several categories */
+    size_t parted;          /* held out, though the rest of the thread is not */
     size_t undecodable;
     const char *shared_source; /* one of each; these belong to the corpus */
     const char *undecodable_source;
@@ -34,9 +35,12 @@ void corpus_builder_set_time(struct corpus_builder *builder, int64_t now);
 /* A mail_sink. */
 bool corpus_builder_add(void *builder, const struct mail *mail, struct failure *failure);
 
-/* Returns NULL unless two categories have mail to learn from. Only freeing may follow. */
+/* Returns NULL unless two classes have mail to learn from. Only freeing may follow. */
 struct corpus *corpus_builder_finish(struct corpus_builder *builder, struct corpus_notes *notes_r,
                                      struct failure *failure);
+/* In its place, for a corpus that needs only its unsorted mail. Returns NULL if it has none. */
+struct corpus *corpus_builder_finish_unsorted(struct corpus_builder *builder,
+                                              struct failure *failure);
 void corpus_builder_free(struct corpus_builder **builder);
 
 #endif

@@ -46,5 +46,7 @@ void corpus_free(struct corpus **corpus)
     g_string_chunk_free((*corpus)->strings);
     g_free((*corpus)->categories);
     g_free((*corpus)->examples);
+    g_free((*corpus)->unsorted);
+    g_ptr_array_unref((*corpus)->keys);
     g_clear_pointer(corpus, g_free);
 }

@@ -4,17 +4,22 @@
 
 #include <glib.h>
 
-#include "model/words/words.h"
+#include "model/score/terms.h"
 
-/* One message in one category. */
+/* One message in one class. */
 struct example {
-    uint32_t category;
-    float weight;       /* 1 for ordinary mail */
-    int64_t date;       /* seconds since 1970, or 0 if unknown */
-    uint64_t thread;    /* the same throughout a thread, whatever the category */
-    bool held_out;      /* kept back while settings are chosen and quality is estimated */
-    const char *source; /* where it was read */
-    const void *words;  /* packed; see corpus_words() */
+    uint32_t category; /* a class: the number after the last category is "none" */
+    float weight;      /* 1 for ordinary mail */
+    int64_t date;      /* seconds since 1970, or 0 if unknown */
+    uint64_t thread;   /* the same throughout a thread, whatever the category */
+    uint64_t key;      /* history_message_key() */
+    struct context_span context;
+    const char *source;     /* where it was read */
+    const void *words;      /* packed; see corpus_words() */
+    uint32_t opening_count; /* of its words, if it is long enough to have its opening tried */
+    bool held_out;          /* kept back while settings are chosen and quality is estimated */
+    bool redundant;         /* one of many near-duplicates, and not of the few that are counted */
+    bool guessed;           /* nobody filed it: its class is the trainer's guess */
 };
 
 struct word_index;
@@ -27,10 +32,16 @@ struct corpus {
     struct text_settings text;
     char **categories;
     size_t category_count;
+    size_t class_count; /* one more, if some examples belong in no category */
+    bool has_inbox;     /* and those were left in an inbox */
+    bool dated;         /* dates tell old mail from new, and the held-out mail is the newest */
     struct example *examples;
     size_t example_count;
+    struct example *unsorted; /* in the same order; none is a copy of other mail */
+    size_t unsorted_count;
     struct word_index *word_index;
     GStringChunk *strings; /* holds the names and sources */
+    GPtrArray *keys;       /* holds the contexts */
 };
 
 /*

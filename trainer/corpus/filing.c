@@ -1,18 +1,21 @@
 /* Which filings are learnt from, and how much each counts. */
 #include "trainer/corpus/filing.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     SECONDS_PER_DAY = 24 * 60 * 60,
     CORRECTION_LIFETIMES = 3, /* a correction is kept for this many times the maximum age */
+    UNREAD_DAYS = 3,          /* until then, unread mail may only be waiting for its reader */
+    FEW_ALIKE = 8,            /* so many near-duplicates count in full */
+    KEPT_ALIKE = 64,
 };
 
 static const float origin_weights[] = {
-    [ORIGIN_UNCHECKED] = 0.1F,
-    [ORIGIN_CONFIRMED] = 1,
-    [ORIGIN_FILED] = 1,
-    [ORIGIN_CORRECTED] = 3,
+    [ORIGIN_UNCHECKED] = 0.1F, [ORIGIN_CONFIRMED] = 1, [ORIGIN_FILED] = 1,
+    [ORIGIN_CORRECTED] = 3,    [ORIGIN_RETURNED] = 6,
 };
 
 int filing_compare(const void *left, const void *right)
@@ -24,6 +27,8 @@ int filing_compare(const void *left, const void *right)
         return a->digest < b->digest ? -1 : 1;
     if (a->example.category != b->example.category)
         return a->example.category < b->example.category ? -1 : 1;
+    if (a->example.key != b->example.key)
+        return a->example.key < b->example.key ? -1 : 1;
     return strcmp(a->example.source, b->example.source);
 }
 
@@ -40,7 +45,8 @@ size_t filing_copies(const GArray *filings, size_t first)
 /* A filing is dropped by taking its words; sweep() then removes it. */
 static void drop(struct filing *filing, const struct selection *selection, const char *reason)
 {
-    tally_drop(selection->tally, selection->categories[filing->example.category], reason, 1);
+    tally_drop(selection->tally, tally_name(selection->categories[filing->example.category]),
+               reason, 1);
     filing->example.words = NULL;
 }
 
@@ -53,6 +59,45 @@ static void sweep(GArray *filings)
             *filing_at(filings, kept++) = *filing_at(filings, i);
     }
     g_array_set_size(filings, kept);
+}
+
+/* Why a message in the inbox does not show that such mail belongs there, or NULL. */
+static const char *inbox_objection(const struct filing *filing, bool is_filed, int64_t newest)
+{
+    if (is_filed)
+        return "also in a folder";
+    if (filing->origin == ORIGIN_RETURNED)
+        return NULL;
+    /* Or tagging would fade wherever nobody files. */
+    if (filing->verdict != NULL)
+        return "tagged but not filed";
+    if (filing->unread && filing->example.date > newest - (int64_t)UNREAD_DAYS * SECONDS_PER_DAY)
+        return "new and unread";
+    return NULL;
+}
+
+static void drop_undecided(GArray *filings, const struct selection *selection)
+{
+    size_t inbox = selection->category_count - 1;
+    int64_t newest = 0;
+
+    if (selection->category_count == 0 || strcmp(selection->categories[inbox], INBOX_CLASS) != 0)
+        return;
+    for (size_t i = 0; i < filings->len; i++)
+        newest = MAX(newest, filing_at(filings, i)->example.date);
+    for (size_t first = 0, copies; first < filings->len; first += copies) {
+        bool is_filed = filing_at(filings, first)->example.category != inbox;
+
+        copies = filing_copies(filings, first);
+        for (size_t i = first; i < first + copies; i++) {
+            struct filing *filing = filing_at(filings, i);
+            const char *objection = inbox_objection(filing, is_filed, newest);
+
+            if (filing->example.category == inbox && objection != NULL)
+                drop(filing, selection, objection);
+        }
+    }
+    sweep(filings);
 }
 
 /* The copy that stays has the earliest date and the most telling origin of them all. */
@@ -84,7 +129,7 @@ static void drop_old(GArray *filings, const struct selection *selection)
     for (size_t i = 0; i < filings->len; i++) {
         struct filing *filing = filing_at(filings, i);
         int64_t lifetime =
-            max_age * (filing->origin == ORIGIN_CORRECTED ? CORRECTION_LIFETIMES : 1);
+            max_age * (filing->origin >= ORIGIN_CORRECTED ? CORRECTION_LIFETIMES : 1);
 
         if (filing->example.date != 0 && filing->example.date < selection->now - lifetime)
             drop(filing, selection, "too old");
@@ -133,13 +178,79 @@ static void weigh(GArray *filings)
     }
 }
 
-void filings_select(GArray *filings, const struct selection *selection)
+static int rising(const void *left, const void *right)
 {
-    /* First, or a notice that comes every day would be as old as its first copy. */
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+
+    return (a > b) - (a < b);
+}
+
+/* By filing: the most filings of its class that agree with it in one band. The caller frees them.
+ */
+static uint32_t *measure_crowds(const GArray *filings)
+{
+    uint32_t *crowds = g_new0(uint32_t, filings->len);
+    g_autofree uint64_t *order = g_new(uint64_t, filings->len + 1);
+
+    for (size_t band = 0; band < SKETCH_BANDS; band++) {
+        for (uint32_t i = 0; i < filings->len; i++) {
+            const struct filing *filing = filing_at(filings, i);
+
+            order[i] = (uint64_t)(filing->sketch.bands[band] + filing->example.category) << 32 | i;
+        }
+        qsort(order, filings->len, sizeof(*order), rising);
+        for (size_t first = 0, end = 0; first < filings->len; first = end) {
+            while (end < filings->len && order[end] >> 32 == order[first] >> 32)
+                end++;
+            for (size_t i = first; i < end; i++)
+                crowds[(uint32_t)order[i]] =
+                    MAX(crowds[(uint32_t)order[i]], (uint32_t)(end - first));
+        }
+    }
+    return crowds;
+}
+
+/*
+ * Ten thousand notices from one machine say little more than ten do. A sample of them stays, and
+ * shares the weight of a few. It is drawn by digest, so that every training draws the same.
+ */
+static size_t thin_crowds(GArray *filings, const struct selection *selection)
+{
+    const float fading = 0.85F;
+    g_autofree uint32_t *crowds = measure_crowds(filings);
+    size_t before = filings->len;
+
+    for (size_t i = 0; i < filings->len; i++) {
+        struct filing *filing = filing_at(filings, i);
+
+        if (crowds[i] <= FEW_ALIKE || filing->origin >= ORIGIN_CORRECTED)
+            continue;
+        float draw = (float)(uint32_t)filing->digest / (float)UINT32_MAX;
+        float counted = powf(FEW_ALIKE / (float)crowds[i], fading);
+        float kept = MIN(KEPT_ALIKE / (float)crowds[i], 1);
+
+        filing->example.weight *= counted / kept;
+        filing->example.redundant = draw > counted;
+        if (draw > kept)
+            drop(filing, selection, "near-duplicate");
+    }
+    sweep(filings);
+    return before - filings->len;
+}
+
+size_t filings_select(GArray *filings, const struct selection *selection)
+{
+    drop_undecided(filings, selection);
+    /* Before duplicates, or a notice that comes every day would be as old as its first copy. */
     if (selection->settings->max_age_days != 0)
         drop_old(filings, selection);
     drop_duplicates(filings, selection);
+    weigh(filings);
+
+    size_t thinned = thin_crowds(filings, selection);
+
     if (selection->settings->max_messages != 0)
         drop_surplus(filings, selection);
-    weigh(filings);
+    return thinned;
 }

@@ -1,6 +1,7 @@
 /*
- * Chooses the held-out mail. Replies quote each other, so a thread on both sides flatters the
- * estimate, and so does old mail judged by a model that has seen newer mail.
+ * Chooses the held-out mail. Where there are dates it is the newest, whatever its category, as a
+ * model's job is to judge what comes next. Without them it is whole threads from each category:
+ * replies quote each other, so a thread on both sides would flatter the estimate.
  */
 #include "trainer/corpus/filing.h"
 
@@ -11,7 +12,7 @@ enum {
 };
 
 struct share {
-    size_t origins[ORIGIN_CORRECTED + 1];
+    size_t origins[ORIGINS];
     size_t eligible;
     size_t quota;
     size_t held;
@@ -27,7 +28,8 @@ struct unit {
 
 struct chooser {
     GArray *filings;
-    struct share *shares; /* by category */
+    size_t class_count;
+    struct share *shares; /* by class */
     GPtrArray *order;     /* the filings, thread by thread and message by message */
 };
 
@@ -41,12 +43,14 @@ static bool is_eligible(const struct chooser *chooser, const struct filing *fili
     const size_t *origins = chooser->shares[filing->example.category].origins;
     size_t ours = origins[ORIGIN_CONFIRMED] + origins[ORIGIN_UNCHECKED];
 
+    if (filing->example.redundant)
+        return false;
     if (filing->origin == ORIGIN_CORRECTED && ours > 0)
         return filing->digest % ours < origins[ORIGIN_CONFIRMED];
     return filing->origin != ORIGIN_UNCHECKED;
 }
 
-static void set_quotas(struct chooser *chooser, size_t category_count)
+static size_t count_eligible(struct chooser *chooser)
 {
     const GArray *filings = chooser->filings;
     size_t eligible = 0;
@@ -62,13 +66,67 @@ static void set_quotas(struct chooser *chooser, size_t category_count)
             eligible++;
         }
     }
-    for (size_t i = 0; i < category_count; i++) {
+    return eligible;
+}
+
+static void set_quotas(struct chooser *chooser, size_t eligible)
+{
+    for (size_t i = 0; i < chooser->class_count; i++) {
         struct share *share = &chooser->shares[i];
         size_t part = (share->eligible + HELD_OUT_PARTS / 2) / HELD_OUT_PARTS;
         size_t limit = (uint64_t)share->eligible * HELD_OUT_LIMIT / MAX(eligible, 1);
 
         share->quota = MIN(part, MAX(limit, QUOTA_FLOOR));
     }
+}
+
+static int later_first(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left;
+    int64_t b = *(const int64_t *)right;
+
+    return (a < b) - (a > b);
+}
+
+/* The date after which a fifth of the mail came, or 0 if too little of it has a date. */
+static int64_t find_cut(const struct chooser *chooser, size_t eligible)
+{
+    g_autoptr(GArray) dates = g_array_new(false, false, sizeof(int64_t));
+
+    for (size_t i = 0; i < chooser->filings->len; i++) {
+        const struct filing *filing = filing_at(chooser->filings, i);
+
+        if (filing->example.date != 0 && is_eligible(chooser, filing))
+            g_array_append_val(dates, filing->example.date);
+    }
+    if (2 * (size_t)dates->len <= eligible)
+        return 0;
+    g_array_sort(dates, later_first);
+    return g_array_index(dates, int64_t, MIN(eligible / HELD_OUT_PARTS, HELD_OUT_LIMIT));
+}
+
+/*
+ * Each class gives what came after the cut, but keeps at least half. False if that is too little
+ * to judge by, as when all the dates are the same, or the newest mail is all of one class.
+ */
+static bool set_quotas_by_date(struct chooser *chooser, size_t eligible)
+{
+    int64_t cut = find_cut(chooser, eligible);
+    size_t total = 0;
+    size_t largest = 0;
+
+    for (size_t i = 0; i < chooser->filings->len && cut != 0; i++) {
+        const struct filing *filing = filing_at(chooser->filings, i);
+        struct share *share = &chooser->shares[filing->example.category];
+
+        if (filing->example.date > cut && is_eligible(chooser, filing) &&
+            share->quota < share->eligible / 2) {
+            share->quota++;
+            total++;
+            largest = MAX(largest, share->quota);
+        }
+    }
+    return largest < total && 2 * total >= MIN(eligible / HELD_OUT_PARTS, HELD_OUT_LIMIT);
 }
 
 static int by_thread(const void *left, const void *right)
@@ -115,7 +173,7 @@ static GArray *list_units(const struct chooser *chooser, bool whole_threads)
 }
 
 /* Holds the unit out if a category still wants it, and it takes none far past its quota. */
-static void offer(struct chooser *chooser, const struct unit *unit, bool whole_threads)
+static void offer(struct chooser *chooser, const struct unit *unit, size_t quota_parts)
 {
     struct filing **members = (struct filing **)chooser->order->pdata + unit->first;
     bool wanted = false;
@@ -124,7 +182,7 @@ static void offer(struct chooser *chooser, const struct unit *unit, bool whole_t
     for (size_t i = 0; i < unit->count; i++) {
         struct share *share = &chooser->shares[members[i]->example.category];
 
-        wanted |= whole_threads ? share->held < share->quota : 2 * share->held < share->quota;
+        wanted |= quota_parts * share->held < share->quota;
         share->held++;
         fits &= share->held <= share->quota + share->quota / 4 && !members[i]->example.held_out &&
                 is_eligible(chooser, members[i]);
@@ -137,12 +195,13 @@ static void offer(struct chooser *chooser, const struct unit *unit, bool whole_t
     }
 }
 
-static void offer_all(struct chooser *chooser, bool whole_threads)
+/* Until each class has one of so many parts of its quota. */
+static void offer_all(struct chooser *chooser, bool whole_threads, size_t quota_parts)
 {
     g_autoptr(GArray) units = list_units(chooser, whole_threads);
 
     for (size_t i = 0; i < units->len; i++)
-        offer(chooser, &g_array_index(units, struct unit, i), whole_threads);
+        offer(chooser, &g_array_index(units, struct unit, i), quota_parts);
 }
 
 static size_t count_parted(const GPtrArray *order)
@@ -161,18 +220,24 @@ static size_t count_parted(const GPtrArray *order)
     return parted;
 }
 
-size_t filings_hold_out(GArray *filings, size_t category_count)
+size_t filings_hold_out(GArray *filings, struct corpus *corpus)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_sized_new(filings->len);
-    struct chooser chooser = {filings, g_new0(struct share, category_count), order};
+    g_autofree struct share *shares = g_new0(struct share, corpus->class_count);
+    struct chooser chooser = {filings, corpus->class_count, shares, order};
+    size_t eligible = count_eligible(&chooser);
 
-    set_quotas(&chooser, category_count);
     for (size_t i = 0; i < filings->len; i++)
         g_ptr_array_add(order, filing_at(filings, i));
     g_ptr_array_sort(order, by_thread);
-    offer_all(&chooser, true);
+    corpus->dated = set_quotas_by_date(&chooser, eligible);
+    if (corpus->dated) {
+        offer_all(&chooser, false, 1);
+        return 0;
+    }
+    set_quotas(&chooser, eligible);
+    offer_all(&chooser, true, 1);
     /* A category of a few long threads, such as notices with one Subject, has to split some. */
-    offer_all(&chooser, false);
-    g_free(chooser.shares);
+    offer_all(&chooser, false, 2);
     return count_parted(order);
 }

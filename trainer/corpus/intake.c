@@ -4,7 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "model/score/verdict.h"
+#include "model/score/classifier.h"
 #include "trainer/corpus/word_index.h"
 
 enum {
@@ -14,7 +14,10 @@ enum {
 /* What a worker hands over. The spellings follow the list. */
 struct cut_mail {
     uint64_t digest;
+    uint64_t key;
+    struct sketch sketch;
     uint32_t count;
+    uint32_t opening_count;
     uint32_t notes;
     struct word list[];
 };
@@ -49,8 +52,14 @@ static bool cut(void *context, void *segmenter, const struct mail *mail, GString
         text_length = MAX(text_length, word->offset + word->length);
     }
 
-    struct cut_mail head = {XXH3_64bits(&chain, sizeof(chain)), (uint32_t)words->count,
-                            words->notes};
+    struct cut_mail head = {
+        .digest = XXH3_64bits(&chain, sizeof(chain)),
+        .key = history_message_key(&mail->text),
+        .sketch = sketch_of(words),
+        .count = (uint32_t)words->count,
+        .opening_count = classifier_is_long(&mail->text) ? (uint32_t)words->opening_count : 0,
+        .notes = words->notes,
+    };
 
     g_string_append_len(result, (const char *)&head, sizeof(head));
     g_string_append_len(result, (const char *)words->list,
@@ -73,6 +82,16 @@ static uint32_t category_number(struct corpus_builder *builder, const char *name
     return GPOINTER_TO_UINT(number);
 }
 
+static size_t class_count(const struct mail *mail)
+{
+    return mail->kind == MAIL_LEFT ? 1 : mail->category_count;
+}
+
+static const char *class_name(const struct mail *mail, size_t index)
+{
+    return mail->kind == MAIL_LEFT ? INBOX_CLASS : mail->categories[index];
+}
+
 static const char *stored_verdict(struct corpus_builder *builder, const struct mail *mail)
 {
     if (mail->stored_category[0] == '\0' || strcmp(mail->stored_category, UNSURE_NAME) == 0)
@@ -88,8 +107,18 @@ int64_t corpus_mail_date(const struct mail *mail)
     return date != NULL ? MAX(g_date_time_to_unix(date), 0) : 0;
 }
 
+static struct context_span keep_context(struct corpus *corpus, const struct text *text)
+{
+    struct context_span context = context_of(text);
+    void *keys = g_memdup2(context.keys, MAX(context.count, 1) * sizeof(*context.keys));
+
+    g_ptr_array_add(corpus->keys, keys);
+    context.keys = keys;
+    return context;
+}
+
 static bool file(struct corpus_builder *builder, const struct mail *mail, const struct words *words,
-                 uint64_t digest, struct failure *failure)
+                 const struct cut_mail *head, struct failure *failure)
 {
     int64_t date = corpus_mail_date(mail);
     struct filing filing = {
@@ -97,18 +126,27 @@ static bool file(struct corpus_builder *builder, const struct mail *mail, const 
         .example.source = g_string_chunk_insert(builder->corpus->strings, mail->source),
         /* A date in the future would keep a message the newest for ever. */
         .example.date = date > builder->selection.now + CLOCK_SLACK ? 0 : date,
-        .digest = digest,
+        .example.key = head->key,
+        .example.context = keep_context(builder->corpus, &mail->text),
+        .example.opening_count = head->opening_count,
+        .example.weight = 1,
+        .digest = head->digest,
         .verdict = stored_verdict(builder, mail),
-        .message = threads_add(builder->threads, mail, words, digest),
+        .message = threads_add(builder->threads, context_of(&mail->text), head->digest),
+        .sketch = head->sketch,
         .unread = mail->unread,
+        .auto_filed = mail->auto_filed,
+        .by_thread = mail->by_thread,
     };
 
     if (filing.example.words == NULL)
         return false;
     if ((words->notes & NOTE_UNDECODABLE) != 0 && builder->notes.undecodable++ == 0)
         builder->notes.undecodable_source = filing.example.source;
-    for (size_t i = 0; i < mail->category_count; i++) {
-        filing.example.category = category_number(builder, mail->categories[i]);
+    if (mail->kind == MAIL_UNSORTED)
+        g_array_append_val(builder->unsorted, filing);
+    for (size_t i = 0; i < class_count(mail); i++) {
+        filing.example.category = category_number(builder, class_name(mail, i));
         g_array_append_val(builder->filings, filing);
     }
     return true;
@@ -136,9 +174,11 @@ static bool collect(void *context, const struct mail *mail, const void *result, 
 
     (void)length;
     if (has_words(&words))
-        return file(builder, mail, &words, head->digest, failure);
-    for (size_t i = 0; i < mail->category_count; i++)
-        tally_drop(builder->selection.tally, mail->categories[i], "without words", 1);
+        return file(builder, mail, &words, head, failure);
+    if (mail->kind == MAIL_UNSORTED)
+        tally_drop(builder->selection.tally, TALLY_UNSORTED, "without words", 1);
+    for (size_t i = 0; i < class_count(mail); i++)
+        tally_drop(builder->selection.tally, tally_name(class_name(mail, i)), "without words", 1);
     return true;
 }
 

@@ -14,6 +14,7 @@ struct corpus_builder {
     struct mail_stream *stream;
     struct threads *threads;
     GArray *filings;
+    GArray *unsorted;    /* of struct filing too */
     GPtrArray *names;    /* the categories, numbered as they were met */
     GHashTable *numbers; /* from each name to its number */
 };

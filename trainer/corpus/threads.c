@@ -1,8 +1,6 @@
 #include "trainer/corpus/threads.h"
 
 #include <glib.h>
-#include <string.h>
-#include <xxhash.h>
 
 /* Messages that mention the same key are in one thread. */
 struct mention {
@@ -21,9 +19,6 @@ struct threads {
     GArray *mentions;
 };
 
-static const char *const reply_marks[] = {"re",   "fw",   "fwd",  "aw",   "wg",   "sv",
-                                          "回复", "回覆", "答复", "转发", "返信", NULL};
-
 struct threads *threads_new(void)
 {
     struct threads *threads = g_new(struct threads, 1);
@@ -38,63 +33,18 @@ static void mention(struct threads *threads, uint64_t key)
     g_array_append_val(threads->mentions, ((struct mention){key, threads->nodes->len}));
 }
 
-/* Mentions each <identifier> in a header. Returns whether there was any. */
-static bool mention_identifiers(struct threads *threads, const char *header)
-{
-    size_t before = threads->mentions->len;
-
-    while ((header = strchr(header, '<')) != NULL) {
-        size_t length = strcspn(++header, "<>");
-
-        if (length > 0 && header[length] == '>')
-            mention(threads, XXH3_64bits(header, length));
-    }
-    return threads->mentions->len > before;
-}
-
-static bool is_spelt(const struct words *words, size_t index, const char *spelling)
-{
-    const struct word *word = &words->list[index];
-
-    return word->length == strlen(spelling) &&
-           memcmp(words->text + word->offset, spelling, word->length) == 0;
-}
-
-static bool is_reply_mark(const struct words *words, size_t index)
-{
-    if (index + 1 >= words->count || !is_spelt(words, index + 1, ":"))
-        return false;
-    for (const char *const *mark = reply_marks; *mark != NULL; mark++) {
-        if (is_spelt(words, index, *mark))
-            return true;
-    }
-    return false;
-}
-
-static void mention_subject(struct threads *threads, const struct words *words)
-{
-    size_t at = 0;
-    uint64_t key = 0;
-
-    while (is_reply_mark(words, at))
-        at += 2;
-    for (; at < words->count && words->list[at].zone == ZONE_SUBJECT; at++) {
-        if (words->list[at].kind != WORD_MARK)
-            key = XXH3_64bits_withSeed(&words->list[at].hash, sizeof(uint64_t), key);
-    }
-    if (key != 0)
-        mention(threads, key);
-}
-
-uint32_t threads_add(struct threads *threads, const struct mail *mail, const struct words *words,
-                     uint64_t digest)
+uint32_t threads_add(struct threads *threads, struct context_span context, uint64_t digest)
 {
     struct node node = {digest, threads->nodes->len};
+    bool has_references = false;
 
     mention(threads, digest);
-    mention_identifiers(threads, mail->message_id);
-    if (!mention_identifiers(threads, mail->references))
-        mention_subject(threads, words);
+    for (const struct context_key *key = context.keys; key < context.keys + context.count; key++) {
+        has_references |= key->kind == CONTEXT_REFERENCE;
+        if (key->kind == CONTEXT_MESSAGE_ID || key->kind == CONTEXT_REFERENCE ||
+            (key->kind == CONTEXT_SUBJECT && !has_references))
+            mention(threads, key->key);
+    }
     g_array_append_val(threads->nodes, node);
     return node.parent;
 }

@@ -5,16 +5,14 @@
 #ifndef TRAINER_CORPUS_THREADS_H
 #define TRAINER_CORPUS_THREADS_H
 
-#include "model/words/words.h"
-#include "trainer/archive/mail.h"
+#include "model/score/terms.h"
 
 struct threads;
 
 struct threads *threads_new(void);
 
 /* `digest` stands for the words; copies of a message share a thread. Returns its number. */
-uint32_t threads_add(struct threads *threads, const struct mail *mail, const struct words *words,
-                     uint64_t digest);
+uint32_t threads_add(struct threads *threads, struct context_span context, uint64_t digest);
 
 /* Call once, after the last message. */
 void threads_join(struct threads *threads);

@@ -23,20 +23,20 @@ struct past_mail {
     void *store[];
 };
 
-struct history {
+struct timeline {
     const struct replay_request *request;
     GPtrArray *mail; /* struct past_mail */
     const struct tally *tally;
 };
 
-static const struct past_mail *mail_at(const struct history *history, size_t index)
+static const struct past_mail *mail_at(const struct timeline *timeline, size_t index)
 {
-    return history->mail->pdata[index];
+    return timeline->mail->pdata[index];
 }
 
 static bool keep(void *context, const struct mail *mail, struct failure *failure)
 {
-    struct history *history = context;
+    struct timeline *timeline = context;
     struct past_mail *past = g_try_malloc0(sizeof(*past) + mail_copy_size(mail));
 
     if (past == NULL)
@@ -51,9 +51,9 @@ static bool keep(void *context, const struct mail *mail, struct failure *failure
     /* A person's filing is the truth. Whether an earlier model agreed is no part of this replay. */
     if (mail->kind == MAIL_FILED && !past->unchecked)
         past->mail.stored_category = "";
-    if (history->mail->len % PROGRESS_STEP == 0)
-        history->request->progress(0, history->mail->len);
-    g_ptr_array_add(history->mail, past);
+    if (timeline->mail->len % PROGRESS_STEP == 0)
+        timeline->request->progress(0, timeline->mail->len);
+    g_ptr_array_add(timeline->mail, past);
     return true;
 }
 
@@ -88,12 +88,12 @@ static gboolean list_category(void *name, void *unused, void *evaluator)
 }
 
 /* So that they are reported in byte order, as a model's are. */
-static void list_categories(struct evaluator *evaluator, const struct history *history)
+static void list_categories(struct evaluator *evaluator, const struct timeline *timeline)
 {
     g_autoptr(GTree) names = g_tree_new(by_name);
 
-    for (size_t i = 0; i < history->mail->len; i++) {
-        const struct mail *mail = &mail_at(history, i)->mail;
+    for (size_t i = 0; i < timeline->mail->len; i++) {
+        const struct mail *mail = &mail_at(timeline, i)->mail;
 
         for (size_t j = 0; j < mail->category_count; j++)
             g_tree_insert(names, (char *)mail->categories[j], NULL);
@@ -102,20 +102,20 @@ static void list_categories(struct evaluator *evaluator, const struct history *h
 }
 
 /* The corpus that `train` would have made on the day that message number `end` came. */
-static struct corpus *corpus_before(const struct history *history, size_t end,
+static struct corpus *corpus_before(const struct timeline *timeline, size_t end,
                                     struct failure *failure)
 {
-    const struct config *config = history->request->config;
+    const struct config *config = timeline->request->config;
     struct tally *tally = tally_new();
     struct corpus_builder *builder = corpus_builder_new(&config->text, &config->training, tally);
     struct corpus *corpus = NULL;
     struct corpus_notes notes;
     bool ok = true;
 
-    tally->has_inbox = history->tally->has_inbox;
-    corpus_builder_set_time(builder, mail_at(history, end)->date);
+    tally->has_inbox = timeline->tally->has_inbox;
+    corpus_builder_set_time(builder, mail_at(timeline, end)->date);
     for (size_t i = 0; ok && i < end; i++)
-        ok = corpus_builder_add(builder, &mail_at(history, i)->mail, failure);
+        ok = corpus_builder_add(builder, &mail_at(timeline, i)->mail, failure);
     if (ok)
         corpus = corpus_builder_finish(builder, &notes, failure);
     corpus_builder_free(&builder);
@@ -168,24 +168,24 @@ static bool replace_model(struct replay *replay, const struct config *config, st
 }
 
 /* As in service, the last model stays while there is too little mail for a new one. */
-static bool train(struct replay *replay, const struct history *history, size_t end,
+static bool train(struct replay *replay, const struct timeline *timeline, size_t end,
                   struct failure *failure)
 {
-    struct corpus *corpus = corpus_before(history, end, failure);
-    bool ok = corpus != NULL ? replace_model(replay, history->request->config, corpus, failure)
+    struct corpus *corpus = corpus_before(timeline, end, failure);
+    bool ok = corpus != NULL ? replace_model(replay, timeline->request->config, corpus, failure)
                              : failure->status == EX_DATAERR;
 
     corpus_free(&corpus);
     return ok;
 }
 
-static bool judge(struct replay *replay, const struct history *history, size_t first, size_t end,
+static bool judge(struct replay *replay, const struct timeline *timeline, size_t first, size_t end,
                   struct failure *failure)
 {
     struct evaluator *evaluator = replay->evaluator;
 
     for (size_t i = first; i < end; i++) {
-        const struct past_mail *past = mail_at(history, i);
+        const struct past_mail *past = mail_at(timeline, i);
 
         if (past->mail.kind == MAIL_UNSORTED)
             continue;
@@ -200,7 +200,7 @@ static bool judge(struct replay *replay, const struct history *history, size_t f
     if (!evaluator_flush(evaluator, failure))
         return false;
     for (size_t i = first; i < end; i++) {
-        const struct mail *mail = &mail_at(history, i)->mail;
+        const struct mail *mail = &mail_at(timeline, i)->mail;
 
         for (size_t j = 0; j < mail->category_count; j++)
             evaluation_category(evaluator->evaluation,
@@ -210,18 +210,18 @@ static bool judge(struct replay *replay, const struct history *history, size_t f
     return true;
 }
 
-static bool take_steps(struct replay *replay, const struct history *history,
+static bool take_steps(struct replay *replay, const struct timeline *timeline,
                        struct failure *failure)
 {
-    size_t count = history->mail->len;
+    size_t count = timeline->mail->len;
 
     if (replay->step >= count)
         return fail(failure, EX_DATAERR, "a step of %zu leaves none of the %zu messages to judge",
                     replay->step, count);
     for (size_t first = 0; first < count; first += replay->step) {
-        history->request->progress(first, count);
-        if ((first > 0 && !train(replay, history, first, failure)) ||
-            !judge(replay, history, first, MIN(first + replay->step, count), failure))
+        timeline->request->progress(first, count);
+        if ((first > 0 && !train(replay, timeline, first, failure)) ||
+            !judge(replay, timeline, first, MIN(first + replay->step, count), failure))
             return false;
     }
     if (replay->model == NULL)
@@ -242,14 +242,14 @@ struct replay *replay_run(const struct replay_request *request, struct failure *
     replay->evaluator = evaluator_new(request->config);
     replay->evaluator->skips_unknown = true;
 
-    struct history history = {request, mail, replay->evaluator->tally};
+    struct timeline timeline = {request, mail, replay->evaluator->tally};
     bool ok = labelled_mail_read(request->config, &request->config->text, request->archives, keep,
-                                 &history, replay->evaluator->tally, failure);
+                                 &timeline, replay->evaluator->tally, failure);
 
     g_ptr_array_sort(mail, earliest_first);
-    list_categories(replay->evaluator, &history);
+    list_categories(replay->evaluator, &timeline);
     replay->step = request->step != 0 ? request->step : choose_step(mail->len);
-    if (!ok || !take_steps(replay, &history, failure))
+    if (!ok || !take_steps(replay, &timeline, failure))
         replay_free(&replay);
     return replay;
 }

@@ -3,8 +3,10 @@ add_library(trainer_fit STATIC
     bags.c
     bayes.c
     calibrate.c
+    context_builder.c
     dataset.c
     exemplars.c
+    exits.c
     fit.c
     hyperparams.c
     imcm.c
@@ -14,6 +16,7 @@ add_library(trainer_fit STATIC
     predictions.c
     sparse.c
     sr_dual_solver.c
+    stack_fit.c
     svd.c
     term_table_builder.c
     tuning.c

@@ -40,11 +40,33 @@ enum {
     ROWS_PER_JOB = 1024,
 };
 
-bool algebra_solve(double *matrix, double *vector, size_t size)
+/* Steps are bounded, as a full one can overshoot far from the maximum. */
+void newton_fit(float *weights, size_t count, double pull, likelihood_terms *add,
+                const void *context)
 {
-    int n = (int)size;
+    const int most_steps = 30;
+    const double negligible_step = 1e-2;
+    g_autofree float *start = g_memdup2(weights, count * sizeof(*weights));
+    g_autofree double *step = g_new(double, count);
+    int size = (int)count;
+    double longest = 1;
 
-    return LAPACKE_dposv(LAPACK_COL_MAJOR, 'L', n, 1, matrix, n, vector, n) == 0;
+    for (int round = 0; round < most_steps && longest > negligible_step; round++) {
+        g_autofree double *curvature = g_new0(double, count *count);
+
+        for (size_t i = 0; i < count; i++) {
+            step[i] = pull * (start[i] - weights[i]);
+            curvature[i * count + i] = pull;
+        }
+        add(context, weights, step, curvature);
+        if (LAPACKE_dposv(LAPACK_COL_MAJOR, 'L', size, 1, curvature, size, step, size) != 0)
+            return;
+        longest = 0;
+        for (size_t i = 0; i < count; i++)
+            longest = fmax(longest, fabs(step[i]));
+        for (size_t i = 0; i < count; i++)
+            weights[i] += (float)(step[i] / fmax(longest, 1));
+    }
 }
 
 struct dense dense_new(size_t rows, size_t columns)

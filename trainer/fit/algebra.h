@@ -25,8 +25,16 @@ struct dense {
     float *cells;
 };
 
-/* Replaces `vector` by the matrix's inverse times it. False unless that is positive definite. */
-bool algebra_solve(double *matrix, double *vector, size_t size);
+/* Adds a log likelihood's slope at `weights`, and its curvature: a square matrix, negated. */
+typedef void likelihood_terms(const void *context, const float *weights, double *slope,
+                              double *curvature);
+
+/*
+ * Moves a few weights to the likelihood's maximum, under a Gaussian prior around where they were,
+ * whose precision is `pull`.
+ */
+void newton_fit(float *weights, size_t count, double pull, likelihood_terms *add,
+                const void *context);
 
 /* Zeroed. */
 struct dense dense_new(size_t rows, size_t columns);

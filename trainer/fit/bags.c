@@ -27,30 +27,49 @@ static uint8_t script_of(const struct words *words)
     return 2 * counts[other] > counts[WORD_ASCII] ? other : WORD_ASCII;
 }
 
+/* Appends the bag's entries, where it is to find them later. */
+static void count_bag(const struct counting *counting, struct bag_counter *counter,
+                      const struct words *words, const struct example *example, struct bag *bag_r,
+                      GArray *entries)
+{
+    if (!bag_count_words(counter, counting->vocabulary, words, bag_r) ||
+        !bag_count_rest(counter, counting->vocabulary, words, bag_r) ||
+        !bag_count_context(counter, counting->vocabulary, words, example->context, bag_r))
+        g_error("out of memory");
+    g_array_append_vals(entries, bag_r->entries, bag_size(bag_r));
+}
+
 static void count_block(void *context, size_t begin, size_t end, size_t worker)
 {
     struct counting *counting = context;
     struct bag_counter *counter = &counting->counters[worker];
     const uint32_t *order = counting->order + counting->round_start;
-    struct bag *list = counting->bags->list;
+    struct bags *bags = counting->bags;
     g_autoptr(GArray) buffer = g_array_new(FALSE, FALSE, sizeof(struct word));
     g_autoptr(GArray) entries = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 1);
 
     for (size_t at = begin; at < end; at++) {
         size_t i = order[at];
+        const struct example *example = &counting->corpus->examples[i];
         struct words words = corpus_words(counting->corpus, i, buffer);
 
-        if (!bag_count_words(counter, counting->vocabulary, &words, &list[i]) ||
-            !bag_count_rest(counter, counting->vocabulary, &words, &list[i]))
-            g_error("out of memory");
-        g_array_append_vals(entries, list[i].entries, bag_size(&list[i]));
-        counting->bags->scripts[i] = script_of(&words);
+        count_bag(counting, counter, &words, example, &bags->list[i], entries);
+        bags->scripts[i] = script_of(&words);
+        words.count = example->opening_count;
+        if (example->held_out && words.count > 0)
+            count_bag(counting, counter, &words, example, &bags->openings[i], entries);
     }
     uint32_t *block = g_memdup2(entries->data, MAX(entries->len, 1) * sizeof(uint32_t));
-    counting->bags->blocks[(counting->round_start + begin) / BLOCK_EXAMPLES] = block;
+    bags->blocks[(counting->round_start + begin) / BLOCK_EXAMPLES] = block;
     for (size_t at = begin; at < end; at++) {
-        list[order[at]].entries = block;
-        block += bag_size(&list[order[at]]);
+        struct bag *whole = &bags->list[order[at]];
+        struct bag *opening = &bags->openings[order[at]];
+
+        whole->entries = block;
+        block += bag_size(whole);
+        if (opening->entries != NULL)
+            opening->entries = block;
+        block += bag_size(opening);
     }
 }
 
@@ -64,6 +83,7 @@ void bags_count(struct bags *bags_r, struct corpus *corpus, const struct vocabul
 
     *bags_r = (struct bags){
         .list = g_new(struct bag, count),
+        .openings = g_new0(struct bag, count),
         .scripts = g_new(uint8_t, count),
         .block_count = (count + BLOCK_EXAMPLES - 1) / BLOCK_EXAMPLES,
     };
@@ -85,6 +105,7 @@ void bags_release(struct bags *bags)
     for (size_t i = 0; i < bags->block_count; i++)
         g_free(bags->blocks[i]);
     g_free(bags->blocks);
+    g_free(bags->openings);
     g_free(bags->scripts);
     g_free(bags->list);
 }

@@ -11,9 +11,10 @@ enum {
 };
 
 struct bags {
-    struct bag *list;  /* by example */
-    uint8_t *scripts;  /* by example */
-    uint32_t **blocks; /* where the entries are */
+    struct bag *list;     /* by example */
+    struct bag *openings; /* by example: of long held-out mail; elsewhere without entries */
+    uint8_t *scripts;     /* by example */
+    uint32_t **blocks;    /* where the entries are */
     size_t block_count;
     size_t largest; /* the most entries in one bag */
 };

@@ -22,12 +22,12 @@ static void smoothed_row(const void *context, size_t word, float *weights_r)
 void bayes_fit(struct model_data *data, const struct dataset *dataset)
 {
     const struct vocabulary *vocabulary = &data->vocabulary;
-    size_t categories = dataset->corpus->category_count;
+    size_t categories = dataset->corpus->class_count;
     size_t words = vocabulary_word_count(vocabulary);
     struct counts counts = {categories, large_new(words * categories, sizeof(float))};
     struct bayes_category *results = g_new(struct bayes_category, categories);
-    double messages[CATEGORY_LIMIT] = {0};
-    double totals[CATEGORY_LIMIT] = {0};
+    double messages[CLASS_LIMIT] = {0};
+    double totals[CLASS_LIMIT] = {0};
     double all_messages = 0;
     double known_words = 0;
 

@@ -1,6 +1,7 @@
 #include "trainer/fit/calibrate.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/base/ranking.h"
 #include "trainer/fit/algebra.h"
@@ -8,56 +9,36 @@
 
 enum {
     FEATURES = CONFIDENCE_FEATURES,
-    NEWTON_STEPS = 30,
     ENOUGH_FOR_A_QUANTILE = 50,
 };
 
 /* What the weights tend to be, and how firmly they are held there. */
-static const double usual_weights[FEATURES] = {-0.8, 2.5, 0, 1.8};
+static const float usual_weights[FEATURES] = {-0.8F, 2.5F, 0, 1.8F};
 static const double usual_pull = 1;
-static const double negligible_step = 1e-3;
 
-/* Adds one prediction to the log likelihood's slope and curvature. */
-static void add_prediction(const struct calibration *calibration,
-                           const struct prediction *prediction, double *slope,
-                           double curvature[FEATURES][FEATURES])
+struct regression {
+    const struct calibration *calibration; /* holds the weights */
+    const struct prediction *predictions;
+    size_t count;
+};
+
+/* Logistic regression of being right. */
+static void add_predictions(const void *context, const float *weights G_GNUC_UNUSED, double *slope,
+                            double *curvature)
 {
-    double chance = confidence_of(calibration, &prediction->evidence);
-    double features[FEATURES];
+    const struct regression *regression = context;
+    const struct prediction *end = regression->predictions + regression->count;
 
-    confidence_features(calibration, &prediction->evidence, features);
-    for (size_t i = 0; i < FEATURES; i++) {
-        slope[i] += ((prediction->best == prediction->truth) - chance) * features[i];
-        for (size_t j = 0; j < FEATURES; j++)
-            curvature[i][j] += chance * (1 - chance) * features[i] * features[j];
-    }
-}
+    for (const struct prediction *one = regression->predictions; one < end; one++) {
+        double chance = confidence_of(regression->calibration, &one->evidence);
+        double features[FEATURES];
 
-/* Logistic regression of being right, with a Gaussian prior, by Newton steps of bounded size. */
-static void fit_weights(struct calibration *calibration, const struct prediction *predictions,
-                        size_t count)
-{
-    double longest = 1;
-
-    for (size_t i = 0; i < FEATURES; i++)
-        calibration->weights[i] = (float)usual_weights[i];
-    for (int round = 0; round < NEWTON_STEPS && longest > negligible_step; round++) {
-        double curvature[FEATURES][FEATURES] = {0};
-        double step[FEATURES];
-
+        confidence_features(regression->calibration, &one->evidence, features);
         for (size_t i = 0; i < FEATURES; i++) {
-            step[i] = usual_pull * (usual_weights[i] - calibration->weights[i]);
-            curvature[i][i] = usual_pull;
+            slope[i] += ((one->best == one->truth) - chance) * features[i];
+            for (size_t j = 0; j < FEATURES; j++)
+                curvature[i * FEATURES + j] += chance * (1 - chance) * features[i] * features[j];
         }
-        for (size_t i = 0; i < count; i++)
-            add_prediction(calibration, &predictions[i], step, curvature);
-        if (!algebra_solve(curvature[0], step, FEATURES))
-            return;
-        longest = 0;
-        for (size_t i = 0; i < FEATURES; i++)
-            longest = fmax(longest, fabs(step[i]));
-        for (size_t i = 0; i < FEATURES; i++)
-            calibration->weights[i] += (float)(step[i] / fmax(longest, 1));
     }
 }
 
@@ -117,63 +98,11 @@ void calibrate(struct calibration *calibration_r, enum method method, size_t cat
         known_share += predictions[i].evidence.known_share;
     }
     *calibration_r = (struct calibration){.typical_top = (float)(top / (double)(count + 1))};
-    fit_weights(calibration_r, predictions, count);
+    memcpy(calibration_r->weights, usual_weights, sizeof(usual_weights));
+    if (method != METHOD_COMBINED)
+        newton_fit(calibration_r->weights, FEATURES, usual_pull, add_predictions,
+                   &(struct regression){calibration_r, predictions, count});
     calibration_r->least_known_share = (float)(known_share / (double)(count + 1) / 2);
     calibration_r->least_familiarity = least_familiarity(category_count, predictions, count);
     count_steps(calibration_r, predictions, count);
-}
-
-enum {
-    ENOUGH_PREDICTIONS = 300,
-    /* The other terms may have changed the winner for one held-out message in this many. */
-    TOLERATED_CHANGES = 1000,
-};
-
-/* Of the mean lead. Below it, the other terms matter to confidence even where the winner stays. */
-static const double least_lead = 0.5;
-
-static struct prediction *try_with(const struct model_data *data, float clear_lead,
-                                   const struct dataset *held_out)
-{
-    struct model_data variant = *data;
-
-    variant.manifest.blend = (struct blend){.clear_lead = clear_lead, .word_gain = 1};
-    return predict(&variant, METHOD_SR, held_out);
-}
-
-void early_exit_choose(struct blend *blend, const struct model_data *data,
-                       const struct dataset *held_out)
-{
-    size_t count = dataset_size(held_out);
-
-    if (count < ENOUGH_PREDICTIONS)
-        return;
-    g_autofree struct prediction *early = try_with(data, 0, held_out);
-    g_autofree struct prediction *full = try_with(data, INFINITY, held_out);
-    g_autofree uint64_t *changed = g_new(uint64_t, count);
-    size_t first_refused = count / TOLERATED_CHANGES + 1;
-    size_t change_count = 0;
-    double lead_sum = 0;
-    double early_sum = 0;
-    double full_sum = 0;
-
-    for (uint32_t i = 0; i < count; i++) {
-        if (early[i].best != full[i].best)
-            changed[change_count++] = rank_make(early[i].evidence.lead, i);
-        lead_sum += early[i].evidence.lead;
-    }
-    float clear = (float)(least_lead * lead_sum / (double)count);
-    if (ranks_best(changed, change_count, first_refused) == first_refused)
-        clear = MAX(clear, nextafterf(rank_score(changed[first_refused - 1]), INFINITY));
-
-    for (size_t i = 0; i < count; i++) {
-        if (early[i].evidence.lead >= clear) {
-            early_sum += early[i].evidence.top;
-            full_sum += full[i].evidence.top;
-        }
-    }
-    if (early_sum > 0 && full_sum > 0) {
-        blend->clear_lead = clear;
-        blend->word_gain = (float)(full_sum / early_sum);
-    }
 }

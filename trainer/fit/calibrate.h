@@ -1,4 +1,4 @@
-/* Fitting confidence, and the cascade's exit, to predictions on held-out mail. */
+/* Fitting confidence to predictions on held-out mail. */
 #ifndef TRAINER_FIT_CALIBRATE_H
 #define TRAINER_FIT_CALIBRATE_H
 
@@ -9,9 +9,5 @@
 /* With few predictions or none, the result stays near what is usual for mail. */
 void calibrate(struct calibration *calibration_r, enum method method, size_t category_count,
                const struct prediction *predictions, size_t count);
-
-/* Sets `clear_lead` and `word_gain`, unless there is too little held-out mail to judge by. */
-void early_exit_choose(struct blend *blend, const struct model_data *data,
-                       const struct dataset *held_out);
 
 #endif

@@ -55,9 +55,15 @@ static inline uint8_t dataset_script(const struct dataset *dataset, size_t i)
     return dataset->bags->scripts[dataset_index(dataset, i)];
 }
 
+/*
+ * By position: how many of the dataset's messages are newer, or -1 if that is not known. Ranks
+ * serve better than dates, as one wrong clock changes nothing. The caller frees them.
+ */
+float *dataset_ages(const struct dataset *dataset);
+
 /* How much mail each category has in each script, by the examples' weights. */
 struct group_sizes {
-    float of[CATEGORY_LIMIT][SCRIPTS];
+    float of[CLASS_LIMIT][SCRIPTS];
 };
 
 void dataset_group_sizes(const struct dataset *dataset, struct group_sizes *sizes_r);
@@ -72,6 +78,6 @@ static inline float dataset_group_size(const struct dataset *dataset,
  * Positions in the dataset, grouped by category: category c's are from starts_r[c] up to
  * starts_r[c + 1]. The caller frees them.
  */
-uint32_t *dataset_by_category(const struct dataset *dataset, size_t starts_r[CATEGORY_LIMIT + 1]);
+uint32_t *dataset_by_category(const struct dataset *dataset, size_t starts_r[CLASS_LIMIT + 1]);
 
 #endif

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "trainer/fit/calibrate.h"
+#include "trainer/fit/exits.h"
+#include "trainer/fit/stack_fit.h"
 #include "trainer/fit/tuning.h"
 #include "trainer/fit/writer.h"
 
@@ -17,7 +19,7 @@ struct fitting {
     struct hyperparams hyperparams;
     struct vocabulary_builder terms;
     struct bags bags;
-    struct calibration calibrations[METHOD_COUNT];
+    struct manifest manifest; /* as validation left it */
 };
 
 static void announce(const struct fitting *fitting, const char *stage)
@@ -49,22 +51,35 @@ static void validate(struct fitting *fitting, struct fit_report *report)
     struct model_builder builder;
 
     model_builder_begin(&builder, &held_in, &fitting->terms);
-    tuning_run(&builder, &fitting->hyperparams, fitting->request->settings, &held_out);
+    struct manifest *manifest = &builder.data.manifest;
+    bool tuned = fitting->request->settings->weighting == WEIGHTING_AUTO;
+
+    if (tuned)
+        tuning_run(&builder, &fitting->hyperparams, &held_out);
+    model_builder_learn(&builder, &fitting->hyperparams);
+    if (tuned && manifest->blend.solver_weight < 1)
+        exits_choose(&builder.data, &held_out);
     announce(fitting, "measuring confidence");
     if (fitting->hyperparams.sr.shortlist == 0)
         g_array_set_size(held_out.examples,
                          MIN(held_out.examples->len, WHOLE_DICTIONARY_PREDICTIONS));
+    stack_fit(&builder.data, &held_out, fitting->hyperparams.context);
     for (enum method method = 0; method < METHOD_COUNT; method++) {
         g_autofree struct prediction *predictions = predict(&builder.data, method, &held_out);
 
-        calibrate(&fitting->calibrations[method], method, fitting->corpus->category_count,
+        calibrate(&manifest->calibrations[method], method, fitting->corpus->class_count,
                   predictions, dataset_size(&held_out));
         if (method == fitting->request->verdict->method)
             report->held_out = g_steal_pointer(&predictions);
     }
     report->held_out_count = dataset_size(&held_out);
-    decide_all(&fitting->calibrations[fitting->request->verdict->method], fitting->request->verdict,
-               report->held_out, report->held_out_count);
+    decide_all(&manifest->calibrations[fitting->request->verdict->method],
+               fitting->request->verdict, report->held_out, report->held_out_count);
+    for (size_t i = 0; i < report->held_out_count; i++) {
+        if (report->held_out[i].truth == (int)fitting->corpus->category_count)
+            report->held_out[i].truth = NO_CATEGORY;
+    }
+    memcpy(&fitting->manifest, manifest, sizeof(*manifest));
     model_builder_release(&builder);
     dataset_release(&held_in);
     dataset_release(&held_out);
@@ -78,8 +93,7 @@ static bool learn_and_save(struct fitting *fitting, struct fit_report *report,
 
     model_builder_begin(&builder, &all, &fitting->terms);
     model_builder_learn(&builder, &fitting->hyperparams);
-    memcpy(builder.data.manifest.calibrations, fitting->calibrations,
-           sizeof(fitting->calibrations));
+    memcpy(&builder.data.manifest, &fitting->manifest, sizeof(fitting->manifest));
     announce(fitting, "writing the model");
 
     struct annex annex = {fitting->terms.spellings, builder.statistics.messages,

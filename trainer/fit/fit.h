@@ -10,6 +10,7 @@ struct fit_report {
     char model_id[MODEL_ID_SIZE];
     struct prediction *held_out; /* the caller frees them with g_free() */
     size_t held_out_count;
+    bool inbox_looks_unsorted;           /* rather than left on purpose */
     struct choice choices[CHOICE_LIMIT]; /* ends at one without a name */
 };
 

@@ -11,16 +11,31 @@ enum {
 static struct hyperparams usual_hyperparams(size_t category_count)
 {
     return (struct hyperparams){
-        .vocabulary.shape
-            .kind_lengths = {[TERM_WORD] = 1, [TERM_PAIR] = 1.2F, [TERM_PART] = 1, [TERM_MARK] = 1},
+        .vocabulary.shape.kind_lengths = {[TERM_WORD] = 1,
+                                          [TERM_PAIR] = 1.2F,
+                                          [TERM_PART] = 1,
+                                          [TERM_MARK] = 1,
+                                          [TERM_GRAM] = 1,
+                                          [TERM_SUBJECT] = 0.55F,
+                                          [TERM_SENDER] = 0.45F,
+                                          [TERM_PARTICIPANT] = 0.55F,
+                                          [TERM_FILE_NAME] = 0.3F},
         .vocabulary.shape.opening_words = 80,
         /* subject, headers, body, quoted, signature */
         .vocabulary.shape.zone_counts = {{40, 8, 8, 8, 8}, {40, 8, 20, 20, 20}},
         .vocabulary.shape.damped = true,
         .vocabulary.limit = 600 * 1000,
         .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 2},
-        .table =
-            {.lambda = 0.7F, .dropout = 0.3F, .small_size = 300, .one_sided = true, .passes = 3},
+        .table = {.lambda = 0.7F,
+                  .dropout = 0.3F,
+                  .balance = 0.5F,
+                  .small_size = 30,
+                  .one_sided = true,
+                  .passes = 3},
+        .context_table = {.lambda = 0.5F,
+                          .recency = 6,
+                          .passes = 3,
+                          .context_word_rows = 30 * 1000},
         .imcm = {.rank = MIN(20 + category_count, 160),
                  .topic_count = 1,
                  .label_value = 0.15F,
@@ -34,7 +49,6 @@ static struct hyperparams usual_hyperparams(size_t category_count)
         .sr.shortlist = 24,
         .sr.abcs = {.lambda = 0.5F, .sigma_squared = 100, .iterations = 4, .tolerance = 0.02F},
         .blend = {.clear_lead = INFINITY,
-                  .imcm_weight = 0.1F,
                   .solver_weight = 0.15F,
                   .close_lead = 0.04F,
                   .contested_top = 0.1F},
@@ -73,7 +87,7 @@ static void use_whole_dictionary(struct hyperparams *hyperparams, const struct c
 struct hyperparams hyperparams_start(const struct fit_settings *settings,
                                      const struct corpus *corpus)
 {
-    struct hyperparams hyperparams = usual_hyperparams(corpus->category_count);
+    struct hyperparams hyperparams = usual_hyperparams(corpus->class_count);
 
     if (settings->weighting == WEIGHTING_COUNTS)
         use_counts(&hyperparams);
@@ -85,10 +99,15 @@ struct hyperparams hyperparams_start(const struct fit_settings *settings,
         hyperparams.blend.contested_top = -INFINITY;
         hyperparams.blend.solver_weight = 1;
     }
+    if (!settings->sr_solver && hyperparams.blend.solver_weight < 1)
+        hyperparams.blend.solver_weight = 0;
+    hyperparams.context = settings->context;
+    for (size_t kind = TERM_TEXT_KINDS; kind < TERM_KINDS && !settings->context; kind++)
+        hyperparams.vocabulary.shape.kind_lengths[kind] = 0;
     if (settings->vocabulary > 0)
         hyperparams.vocabulary.limit = MIN(settings->vocabulary, VOCABULARY_LIMIT);
     hyperparams.vocabulary.limit =
-        MIN(hyperparams.vocabulary.limit, WEIGHT_LIMIT / corpus->category_count);
+        MIN(hyperparams.vocabulary.limit, WEIGHT_LIMIT / corpus->class_count);
     hyperparams.vocabulary.stop_words = settings->stop_words;
     if (settings->imcm_rank > 0)
         hyperparams.imcm.rank = settings->imcm_rank;
@@ -107,7 +126,7 @@ void hyperparams_describe(const struct hyperparams *hyperparams, size_t terms,
 {
     const struct choice choices[CHOICE_LIMIT] = {
         {"one_sided_loss", CHOICE_FLAG, hyperparams->table.one_sided},
-        {"small_categories_favoured", CHOICE_FLAG, hyperparams->table.small_size > 0},
+        {"balance", CHOICE_SHARE, hyperparams->table.balance},
         {"imcm_rank", CHOICE_COUNT, (double)hyperparams->imcm.rank},
         {"imcm_votes", CHOICE_COUNT, (double)hyperparams->imcm_votes},
         {"idf_power", CHOICE_SHARE, hyperparams->weighting.idf_power},
@@ -116,7 +135,6 @@ void hyperparams_describe(const struct hyperparams *hyperparams, size_t terms,
         {"lambda", CHOICE_SHARE, hyperparams->table.lambda},
         {"dropout", CHOICE_SHARE, hyperparams->table.dropout},
         {"recency", CHOICE_SHARE, hyperparams->table.recency},
-        {"imcm_weight", CHOICE_SHARE, hyperparams->blend.imcm_weight},
         {"solver_weight", CHOICE_SHARE, hyperparams->blend.solver_weight},
         {"terms", CHOICE_COUNT, (double)terms},
     };

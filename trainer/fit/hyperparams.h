@@ -13,6 +13,8 @@ struct hyperparams {
     struct vocabulary_rules vocabulary;
     struct weighting_settings weighting;
     struct sr_table_settings table;
+    bool context;
+    struct sr_table_settings context_table;
     struct imcm_settings imcm;
     size_t imcm_votes; /* K */
     bool learn_vote_strength;

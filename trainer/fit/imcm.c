@@ -84,7 +84,7 @@ void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
     struct dataset candidates = dataset_sample(dataset, settings->document_limit);
 
     *index_r = (struct imcm_index){
-        .category_count = dataset->corpus->category_count,
+        .category_count = dataset->corpus->class_count,
         .vectors = find_word_vectors(dataset, vocabulary, settings),
         .depth = depth,
     };
@@ -101,27 +101,20 @@ void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
     dataset_release(&candidates);
 }
 
-struct ballot {
-    const struct imcm_index *index;
-    size_t votes;
-};
-
 static void count_votes(const void *context, size_t word, float *votes_r)
 {
-    const struct ballot *ballot = context;
-    const uint16_t *labels = ballot->index->labels + word * ballot->index->depth;
+    const struct imcm_index *index = context;
+    const uint16_t *labels = index->labels + word * index->depth;
 
-    memset(votes_r, 0, ballot->index->category_count * sizeof(*votes_r));
-    for (size_t i = 0; i < ballot->votes && labels[i] != NO_LABEL; i++)
+    memset(votes_r, 0, index->category_count * sizeof(*votes_r));
+    for (size_t i = 0; i < index->depth && labels[i] != NO_LABEL; i++)
         votes_r[labels[i]]++;
 }
 
-struct term_table imcm_index_table(const struct imcm_index *index, size_t votes)
+struct term_table imcm_index_table(const struct imcm_index *index)
 {
-    struct ballot ballot = {index, MIN(votes, index->depth)};
-
     return term_table_build(index->vectors.rows, index->category_count, ROUND_WHOLE, count_votes,
-                            &ballot);
+                            index);
 }
 
 void imcm_index_release(struct imcm_index *index)

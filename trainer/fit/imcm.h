@@ -22,12 +22,12 @@ struct imcm_index {
     uint16_t *labels; /* `depth` for each word, nearest first, padded with UINT16_MAX */
 };
 
-/* `depth` is the largest K that will be asked of it. */
+/* `depth` is K. */
 void imcm_index_build(struct imcm_index *index_r, const struct dataset *dataset,
                       const struct vocabulary *vocabulary, const struct imcm_settings *settings,
                       size_t depth);
-/* Each word's first `votes` labels, counted by category. Free it with term_table_release(). */
-struct term_table imcm_index_table(const struct imcm_index *index, size_t votes);
+/* Each word's labels, counted by category. Free it with term_table_release(). */
+struct term_table imcm_index_table(const struct imcm_index *index);
 void imcm_index_release(struct imcm_index *index);
 
 #endif

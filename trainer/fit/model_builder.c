@@ -4,6 +4,7 @@
 
 #include "trainer/base/parallel.h"
 #include "trainer/fit/bayes.h"
+#include "trainer/fit/context_builder.h"
 #include "trainer/fit/term_table_builder.h"
 #include "trainer/fit/vote_strength.h"
 #include "trainer/fit/weighting.h"
@@ -20,8 +21,12 @@ void model_builder_begin(struct model_builder *builder_r, const struct dataset *
         profiles_make(dataset, vocabulary_word_count(&terms->vocabulary), &builder_r->statistics);
 
     struct manifest *manifest = &builder_r->data.manifest;
-    const struct text_settings *text = &dataset->corpus->text;
-    manifest->category_count = (uint32_t)dataset->corpus->category_count;
+    const struct corpus *corpus = dataset->corpus;
+    const struct text_settings *text = &corpus->text;
+    manifest->category_count = (uint32_t)corpus->category_count;
+    if (corpus->class_count > corpus->category_count)
+        manifest->none = corpus->has_inbox ? NONE_INBOX : NONE_GUESSED;
+    manifest->stacked = true;
     manifest->text.limit = text->limit;
     manifest->text.keep_subject_tag = text->keep_subject_tag;
     manifest->text.ignored_context = text->ignored_context;
@@ -36,6 +41,7 @@ void model_builder_release(struct model_builder *builder)
     term_table_release(&builder->data.bayes);
     g_free((void *)builder->data.bayes_categories);
     g_free((void *)builder->data.vocabulary.profiles);
+    context_release(&builder->data);
     exemplars_release(&builder->data.dictionary);
     term_statistics_release(&builder->statistics);
     imcm_index_release(&builder->index);
@@ -57,56 +63,60 @@ void model_builder_release_table(struct model_data *data)
     term_table_release(&data->sr);
 }
 
-struct term_table model_builder_votes(const struct model_builder *builder,
-                                      const struct imcm_index *index,
-                                      const struct hyperparams *hyperparams)
-{
-    struct term_table table = imcm_index_table(index, hyperparams->imcm_votes);
-
-    if (hyperparams->learn_vote_strength)
-        vote_strength_learn(&table, hyperparams->imcm_votes, builder->dataset,
-                            &builder->data.vocabulary);
-    return table;
-}
-
-void model_builder_learn_rest(struct model_builder *builder, const struct hyperparams *hyperparams)
-{
-    struct model_data *data = &builder->data;
-
-    data->manifest.sr = hyperparams->sr;
-    data->manifest.blend = hyperparams->blend;
-    builder->exemplars = dataset_sample(builder->dataset, hyperparams->exemplar_count);
-    data->dictionary =
-        exemplars_build(&builder->exemplars, &data->vocabulary, hyperparams->exemplars);
-    bayes_fit(data, builder->dataset);
-}
-
 struct learning {
     struct model_builder *builder;
     const struct hyperparams *hyperparams;
 };
 
-/* Each half has stretches that use one core, so they run side by side. */
-static void learn_half(void *context, size_t half, size_t end G_GNUC_UNUSED,
+static void learn_sr(struct model_builder *builder, const struct hyperparams *hyperparams)
+{
+    struct model_data *data = &builder->data;
+
+    if (data->sr.category_count == 0)
+        data->sr = sr_table_fit(builder->dataset, &data->vocabulary, &hyperparams->table);
+    builder->exemplars = dataset_sample(builder->dataset, hyperparams->exemplar_count);
+    data->dictionary =
+        exemplars_build(&builder->exemplars, &data->vocabulary, hyperparams->exemplars);
+}
+
+static void learn_imcm(struct model_builder *builder, const struct hyperparams *hyperparams)
+{
+    struct model_data *data = &builder->data;
+
+    imcm_index_build(&builder->index, builder->dataset, &data->vocabulary, &hyperparams->imcm,
+                     hyperparams->imcm_votes);
+    data->imcm = imcm_index_table(&builder->index);
+    if (hyperparams->learn_vote_strength)
+        vote_strength_learn(&data->imcm, hyperparams->imcm_votes, builder->dataset,
+                            &data->vocabulary);
+}
+
+/* Each part has stretches that use one core, so they run side by side. */
+static void learn_part(void *context, size_t part, size_t end G_GNUC_UNUSED,
                        size_t worker G_GNUC_UNUSED)
 {
     const struct learning *learning = context;
     const struct hyperparams *hyperparams = learning->hyperparams;
     struct model_builder *builder = learning->builder;
-    struct model_data *data = &builder->data;
 
-    if (half == 0) {
-        data->sr = sr_table_fit(builder->dataset, &data->vocabulary, &hyperparams->table);
-        model_builder_learn_rest(builder, hyperparams);
+    if (part == 0) {
+        learn_sr(builder, hyperparams);
+    } else if (part == 1) {
+        learn_imcm(builder, hyperparams);
     } else {
-        imcm_index_build(&builder->index, builder->dataset, &data->vocabulary, &hyperparams->imcm,
-                         hyperparams->imcm_votes);
-        data->imcm = model_builder_votes(builder, &builder->index, hyperparams);
+        history_build(&builder->data, builder->dataset);
+        context_table_fit(&builder->data, builder->dataset, &hyperparams->context_table);
+        bayes_fit(&builder->data, builder->dataset);
     }
 }
 
 void model_builder_learn(struct model_builder *builder, const struct hyperparams *hyperparams)
 {
-    weighting_apply(&builder->data.vocabulary, &builder->statistics, &hyperparams->weighting);
-    parallel_for(2, 1, learn_half, &(struct learning){builder, hyperparams});
+    struct model_data *data = &builder->data;
+
+    data->manifest.sr = hyperparams->sr;
+    data->manifest.blend = hyperparams->blend;
+    if (data->vocabulary.weights == NULL)
+        weighting_apply(&data->vocabulary, &builder->statistics, &hyperparams->weighting);
+    parallel_for(3, 1, learn_part, &(struct learning){builder, hyperparams});
 }

@@ -1,4 +1,4 @@
-/* A model in memory. Its parts are learnt one by one, and each can be learnt again. */
+/* A model in memory. */
 #ifndef TRAINER_FIT_MODEL_BUILDER_H
 #define TRAINER_FIT_MODEL_BUILDER_H
 
@@ -22,15 +22,7 @@ void model_builder_learn_table(struct model_data *data, const struct dataset *da
                                const struct hyperparams *hyperparams);
 void model_builder_release_table(struct model_data *data);
 
-/* IMCM's table, from an index. Free it with term_table_release(). */
-struct term_table model_builder_votes(const struct model_builder *builder,
-                                      const struct imcm_index *index,
-                                      const struct hyperparams *hyperparams);
-
-/* The dictionary, the cascade's settings and naive Bayes. */
-void model_builder_learn_rest(struct model_builder *builder, const struct hyperparams *hyperparams);
-
-/* Every part, as the hyperparams have it. */
+/* Every part, but the weights and SR's table if they are there already. */
 void model_builder_learn(struct model_builder *builder, const struct hyperparams *hyperparams);
 
 #endif

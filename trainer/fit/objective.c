@@ -2,24 +2,57 @@
 
 #include <math.h>
 
-#include "model/base/ranking.h"
-
-/* By rank, not by date, so that one wrong clock changes nothing. Undated mail is in the middle. */
-static void favour_recent(const struct dataset *dataset, float recency, float *weights)
+struct table_input table_input_new(const struct dataset *dataset)
 {
-    g_autofree uint64_t *ranks = g_new(uint64_t, dataset_size(dataset));
-    size_t dated = 0;
+    size_t room = dataset->bags->largest + 1;
 
-    for (uint32_t i = 0; i < dataset_size(dataset); i++) {
-        if (dataset_example(dataset, i)->date > 0)
-            ranks[dated++] = rank_make((float)dataset_example(dataset, i)->date, i);
-    }
-    ranks_best(ranks, dated, dated);
-    for (size_t i = 0; i < dated; i++)
-        weights[rank_item(ranks[i])] *= powf(1 - recency, ((float)i + 0.5F) / (float)dated - 0.5F);
+    return (struct table_input){.values = g_new(float, room), .room = g_new(uint32_t, room)};
 }
 
-/* Every category weighs the same in every script, and the total weight stays as it was. */
+void table_input_read(struct table_input *input, const struct bag *bag,
+                      const struct vocabulary *vocabulary, const struct sr_table_settings *settings)
+{
+    bag_weigh_words(bag, vocabulary, input->values);
+    if (settings->context_word_rows > 0) {
+        input->entries = input->room;
+        input->count = bag_context_rows(bag, vocabulary, settings->context_word_rows, input->values,
+                                        input->room, input->values);
+    } else {
+        bag_weigh_rest(bag, vocabulary, input->values);
+        input->entries = bag->entries;
+        input->count = bag_text_size(bag);
+    }
+}
+
+void table_input_release(struct table_input *input)
+{
+    g_free(input->values);
+    g_free(input->room);
+}
+
+size_t table_row_count(const struct vocabulary *vocabulary,
+                       const struct sr_table_settings *settings)
+{
+    size_t text_size = vocabulary_text_size(vocabulary);
+
+    return settings->context_word_rows > 0
+               ? settings->context_word_rows + vocabulary_size(vocabulary) - text_size
+               : text_size;
+}
+
+static void favour_recent(const struct dataset *dataset, const struct sr_table_settings *settings,
+                          float *weights)
+{
+    g_autofree float *ages = dataset_ages(dataset);
+    float span = MAX(300, settings->span * (float)dataset_size(dataset));
+
+    for (size_t i = 0; i < dataset_size(dataset); i++) {
+        if (ages[i] >= 0)
+            weights[i] *= 1 + settings->recency * expf(-ages[i] / span);
+    }
+}
+
+/* Classes are balanced within each script, and the total weight stays as it was. */
 static float *find_lambdas(const struct dataset *dataset, const struct group_sizes *sizes,
                            const struct sr_table_settings *settings)
 {
@@ -30,10 +63,11 @@ static float *find_lambdas(const struct dataset *dataset, const struct group_siz
 
     for (size_t i = 0; i < count; i++) {
         plain_total += dataset_example(dataset, i)->weight;
-        weights[i] = dataset_example(dataset, i)->weight / dataset_group_size(dataset, sizes, i);
+        weights[i] = dataset_example(dataset, i)->weight /
+                     powf(dataset_group_size(dataset, sizes, i), settings->balance);
     }
     if (settings->recency > 0)
-        favour_recent(dataset, settings->recency, weights);
+        favour_recent(dataset, settings, weights);
     for (size_t i = 0; i < count; i++)
         total += weights[i];
     for (size_t i = 0; i < count; i++)
@@ -49,19 +83,17 @@ static float *find_lambdas(const struct dataset *dataset, const struct group_siz
 static float *find_step_sizes(const struct dataset *dataset, const struct vocabulary *vocabulary,
                               const struct sr_table_settings *settings)
 {
-    g_autofree float *values = g_new(float, dataset->bags->largest + 1);
+    struct table_input input = table_input_new(dataset);
     float *sums = g_new0(float, vocabulary_size(vocabulary));
 
     for (size_t i = 0; i < dataset_size(dataset) && settings->dropout > 0; i++) {
-        const struct bag *bag = dataset_bag(dataset, i);
-
-        bag_weigh_words(bag, vocabulary, values);
-        bag_weigh_rest(bag, vocabulary, values);
-        for (size_t at = 0, size = bag_size(bag); at < size; at++)
-            sums[entry_column(bag->entries[at])] += values[at] * values[at];
+        table_input_read(&input, dataset_bag(dataset, i), vocabulary, settings);
+        for (size_t at = 0; at < input.count; at++)
+            sums[entry_column(input.entries[at])] += input.values[at] * input.values[at];
     }
     for (size_t term = 0; term < vocabulary_size(vocabulary); term++)
         sums[term] = settings->lambda / (settings->lambda + settings->dropout * sums[term]);
+    table_input_release(&input);
     return sums;
 }
 
@@ -132,7 +164,7 @@ static void set_targets(struct objective *objective, const struct group_sizes *s
 void objective_set(struct objective *objective_r, const struct dataset *dataset,
                    const struct vocabulary *vocabulary, const struct sr_table_settings *settings)
 {
-    size_t category_count = dataset->corpus->category_count;
+    size_t category_count = dataset->corpus->class_count;
     struct group_sizes sizes;
 
     dataset_group_sizes(dataset, &sizes);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "model/score/scorer.h"
 #include "trainer/base/parallel.h"
 
 enum {
@@ -17,19 +16,50 @@ struct run {
     struct prediction *predictions;
 };
 
+struct scorer *scorers_new(void)
+{
+    return g_new0(struct scorer, parallel_workers());
+}
+
+void scorers_free(struct scorer *scorers)
+{
+    for (size_t i = 0; i < parallel_workers(); i++)
+        scorer_release(&scorers[i]);
+    g_free(scorers);
+}
+
+static void score_text(struct scorer *scorer, const struct model_data *data, enum method method,
+                       const struct bag *bag)
+{
+    if (!scorer_add_words(scorer, data, method, bag) || !scorer_add_rest(scorer, data, method, bag))
+        g_error("out of memory");
+}
+
+const struct bag *predict_one(struct scorer *scorer, const struct model_data *data,
+                              enum method method, const struct dataset *dataset, size_t i)
+{
+    const struct bag *bag = &dataset->bags->openings[dataset_index(dataset, i)];
+    bool opening_first = bag->entries != NULL && scorer_tries_opening(data, method);
+
+    if (opening_first)
+        score_text(scorer, data, method, bag);
+    if (!opening_first || !scorer_opening_is_clear(scorer, data))
+        score_text(scorer, data, method, bag = dataset_bag(dataset, i));
+    if (!scorer_finish(scorer, data, method, bag, dataset_example(dataset, i)->context))
+        g_error("out of memory");
+    return bag;
+}
+
 static void try_messages(void *context, size_t begin, size_t end, size_t worker)
 {
     struct run *run = context;
     struct scorer *scorer = &run->scorers[worker];
 
     for (size_t i = begin; i < end; i++) {
-        const struct bag *bag = dataset_bag(run->dataset, i);
         int truth = (int)dataset_example(run->dataset, i)->category;
 
-        if (!scorer_begin(scorer, run->data, run->method, bag) ||
-            !scorer_finish(scorer, run->data, run->method, bag))
-            g_error("out of memory");
-        int rival = scores_winner(scorer->scores, run->data->manifest.category_count, truth);
+        predict_one(scorer, run->data, run->method, run->dataset, i);
+        int rival = scores_winner(scorer->scores, run->dataset->corpus->class_count, truth);
         run->predictions[i] = (struct prediction){
             truth, scorer->best, .margin = scorer->scores[truth] - scorer->scores[rival],
             .evidence = scorer->evidence};
@@ -39,14 +69,11 @@ static void try_messages(void *context, size_t begin, size_t end, size_t worker)
 struct prediction *predict(const struct model_data *data, enum method method,
                            const struct dataset *dataset)
 {
-    size_t workers = parallel_workers();
-    g_autofree struct scorer *scorers = g_new0(struct scorer, workers);
-    struct run run = {data, method, dataset, scorers,
+    struct run run = {data, method, dataset, scorers_new(),
                       g_new(struct prediction, dataset_size(dataset))};
 
     parallel_for(dataset_size(dataset), PREDICTIONS_PER_JOB, try_messages, &run);
-    for (size_t i = 0; i < workers; i++)
-        scorer_release(&scorers[i]);
+    scorers_free(run.scorers);
     return run.predictions;
 }
 

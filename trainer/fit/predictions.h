@@ -2,17 +2,25 @@
 #ifndef TRAINER_FIT_PREDICTIONS_H
 #define TRAINER_FIT_PREDICTIONS_H
 
-#include "model/score/model_data.h"
+#include "model/score/scorer.h"
 #include "trainer/fit/dataset.h"
 
 struct prediction {
-    int truth;
-    int best; /* or NO_CATEGORY */
+    int truth; /* a class; outside fit/, NO_CATEGORY for mail that belongs in none */
+    int best;  /* or NO_CATEGORY */
     bool tagged;
     double confidence;
     float margin; /* the true category's score less the best other's */
     struct evidence evidence;
 };
+
+/* One for each worker of parallel_for(). */
+struct scorer *scorers_new(void);
+void scorers_free(struct scorer *scorers);
+
+/* Scores message i as the classifier would. Returns the bag that decided: its opening's, or all. */
+const struct bag *predict_one(struct scorer *scorer, const struct model_data *data,
+                              enum method method, const struct dataset *dataset, size_t i);
 
 /* For each of the dataset's messages, without confidence. The caller frees them with g_free(). */
 struct prediction *predict(const struct model_data *data, enum method method,

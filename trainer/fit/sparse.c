@@ -42,7 +42,7 @@ struct sparse sparse_from_words(const struct dataset *dataset, const struct voca
         matrix.starts[i + 1] = count;
     }
     if (selection.label_value > 0)
-        matrix.columns += dataset->corpus->category_count;
+        matrix.columns += dataset->corpus->class_count;
     return matrix;
 }
 

@@ -36,7 +36,7 @@ struct descent {
     float *weights;
     float *coefficients; /* A: by message, then by lane */
     float intercepts[SCRIPTS][MOST_LANES];
-    float *values;
+    struct table_input input;
 };
 
 static inline void add_scaled(float *restrict sum, const float *restrict row, float factor,
@@ -76,20 +76,17 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
                                                               size_t lanes)
 {
     const struct problem *problem = descent->problem;
-    const struct bag *bag = dataset_bag(problem->dataset, i);
-    const uint32_t *entries = bag->entries;
+    const uint32_t *entries = descent->input.entries;
     uint8_t script = dataset_script(problem->dataset, i);
     float freedom = problem->objective.has_intercept[script] ? 1 : 0;
     float *weights = descent->weights;
-    float *values = descent->values;
-    size_t size = bag_size(bag);
+    float *values = descent->input.values;
+    size_t size = descent->input.count;
     float square = freedom;
     float sums[MOST_LANES] = {0};
     float scores[MOST_LANES];
     float steps[MOST_LANES];
 
-    bag_weigh_words(bag, problem->vocabulary, values);
-    bag_weigh_rest(bag, problem->vocabulary, values);
     for (size_t at = 0; at < size; at++) {
         const float *ahead =
             weights + entry_column(entries[MIN(at + ROWS_AHEAD, size - 1)]) * lanes;
@@ -114,7 +111,11 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
 /* With the width a constant, a message's sums stay in registers. */
 VECTORISED static void visit(struct descent *descent, size_t i)
 {
-    switch (descent->problem->lanes) {
+    const struct problem *problem = descent->problem;
+
+    table_input_read(&descent->input, dataset_bag(problem->dataset, i), problem->vocabulary,
+                     problem->settings);
+    switch (problem->lanes) {
     case VECTOR_LANES:
         visit_lanes(descent, i, VECTOR_LANES);
         break;
@@ -146,13 +147,12 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
     size_t count = dataset_size(problem->dataset);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autofree uint32_t *order = g_new0(uint32_t, count);
-    g_autofree float *values = g_new(float, problem->dataset->bags->largest + 1);
     struct descent descent = {
         .problem = problem,
         .first_category = block * problem->lanes,
         .weights = large_new(vocabulary_size(problem->vocabulary), problem->lanes * sizeof(float)),
         .coefficients = large_new(count, problem->lanes * sizeof(float)),
-        .values = values,
+        .input = table_input_new(problem->dataset),
     };
 
     for (unsigned pass = 0; pass < problem->settings->passes; pass++) {
@@ -160,6 +160,7 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
         for (size_t i = 0; i < count; i++)
             visit(&descent, order[i]);
     }
+    table_input_release(&descent.input);
     large_free(descent.coefficients);
     problem->blocks[block] = descent.weights;
 }
@@ -167,7 +168,7 @@ static void solve_block(void *context, size_t block, size_t end G_GNUC_UNUSED,
 static void gather_row(const void *context, size_t term, float *weights_r)
 {
     const struct problem *problem = context;
-    size_t count = problem->dataset->corpus->category_count;
+    size_t count = problem->dataset->corpus->class_count;
     size_t lanes = problem->lanes;
 
     for (size_t block = 0, first = 0; first < count; block++, first += lanes)
@@ -183,7 +184,7 @@ static size_t divide_up(size_t dividend, size_t divisor)
 struct term_table sr_table_fit(const struct dataset *dataset, const struct vocabulary *vocabulary,
                                const struct sr_table_settings *settings)
 {
-    size_t categories = dataset->corpus->category_count;
+    size_t categories = dataset->corpus->class_count;
     size_t block_count = divide_up(categories, MOST_LANES);
     g_autofree float **blocks = g_new(float *, block_count);
     struct problem problem = {
@@ -196,7 +197,7 @@ struct term_table sr_table_fit(const struct dataset *dataset, const struct vocab
 
     objective_set(&problem.objective, dataset, vocabulary, settings);
     parallel_for(block_count, 1, solve_block, &problem);
-    struct term_table table = term_table_build(vocabulary_size(vocabulary), categories,
+    struct term_table table = term_table_build(table_row_count(vocabulary, settings), categories,
                                                ROUND_COMPACT, gather_row, &problem);
     for (size_t i = 0; i < block_count; i++)
         large_free(blocks[i]);

@@ -112,8 +112,8 @@ static void round_sparse_row(void *context, size_t term, GArray *entries)
 {
     const struct building *building = context;
     bool compact = building->rounding == ROUND_COMPACT;
-    float weights[CATEGORY_LIMIT];
-    uint64_t kept[CATEGORY_LIMIT];
+    float weights[CLASS_LIMIT];
+    uint64_t kept[CLASS_LIMIT];
     size_t count = 0;
 
     building->source(building->context, term, weights);

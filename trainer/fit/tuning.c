@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "trainer/base/parallel.h"
-#include "trainer/fit/calibrate.h"
 #include "trainer/fit/predictions.h"
 #include "trainer/fit/term_table_builder.h"
 
@@ -22,7 +21,6 @@ enum {
 struct candidate {
     struct hyperparams hyperparams;
     struct model_data data; /* the builder's, with the part under trial being its own */
-    const struct imcm_index *index;
     double merit;
 };
 
@@ -83,7 +81,7 @@ static void try_tables(void *context, size_t begin, size_t end, size_t worker G_
 
 static void decide_table(struct tuning *tuning)
 {
-    decide(tuning, try_tables, tuning->learning.corpus->category_count <= FEW_CATEGORIES);
+    decide(tuning, try_tables, tuning->learning.corpus->class_count <= FEW_CATEGORIES);
     while (tuning->count > 1)
         model_builder_release_table(&tuning->candidates[--tuning->count].data);
     tuning->tried = 1;
@@ -91,12 +89,12 @@ static void decide_table(struct tuning *tuning)
 
 static bool is_uneven(const struct dataset *dataset)
 {
-    size_t starts[CATEGORY_LIMIT + 1];
+    size_t starts[CLASS_LIMIT + 1];
     size_t smallest = SIZE_MAX;
     size_t largest = 0;
 
     g_free(dataset_by_category(dataset, starts));
-    for (size_t i = 0; i < dataset->corpus->category_count; i++) {
+    for (size_t i = 0; i < dataset->corpus->class_count; i++) {
         smallest = MIN(smallest, starts[i + 1] - starts[i]);
         largest = MAX(largest, starts[i + 1] - starts[i]);
     }
@@ -159,7 +157,7 @@ static void choose_table(struct tuning *tuning, struct hyperparams *hyperparams)
         decide_table(tuning);
     }
     if (spans_a_year(builder->dataset)) {
-        add_candidate(tuning, &winner->hyperparams)->hyperparams.table.recency = 0.8F;
+        add_candidate(tuning, &winner->hyperparams)->hyperparams.table.recency = 4;
         decide_table(tuning);
     }
     *hyperparams = winner->hyperparams;
@@ -172,103 +170,18 @@ static void choose_table(struct tuning *tuning, struct hyperparams *hyperparams)
     hyperparams->table.passes++;
 }
 
-static void try_votes(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
-{
-    struct tuning *tuning = context;
-
-    for (size_t i = begin; i < end; i++) {
-        struct candidate *candidate = &tuning->candidates[i];
-
-        candidate->data.imcm =
-            model_builder_votes(tuning->builder, candidate->index, &candidate->hyperparams);
-        candidate->merit = predictions_merit(&candidate->data, METHOD_IMCM, &tuning->judging);
-    }
-}
-
-/* k is tried as it is and half as large again, and K as it is and doubled. */
-static void choose_imcm(struct tuning *tuning, struct hyperparams *hyperparams,
-                        const struct fit_settings *settings)
-{
-    struct model_builder *builder = tuning->builder;
-    size_t rank_choices = settings->imcm_rank == 0 ? 2 : 1;
-    size_t vote_choices = settings->imcm_votes == 0 ? 2 : 1;
-    struct imcm_index indexes[2];
-
-    tuning->count = tuning->tried = 0;
-    for (size_t i = 0; i < rank_choices; i++) {
-        struct hyperparams ranked = *hyperparams;
-
-        ranked.imcm.rank += i * ranked.imcm.rank / 2;
-        imcm_index_build(&indexes[i], builder->dataset, &builder->data.vocabulary, &ranked.imcm,
-                         hyperparams->imcm_votes * vote_choices);
-        for (size_t j = 0; j < vote_choices; j++) {
-            struct candidate *candidate = add_candidate(tuning, &ranked);
-
-            candidate->hyperparams.imcm_votes *= j + 1;
-            candidate->index = &indexes[i];
-        }
-    }
-    decide(tuning, try_votes, true);
-    *hyperparams = tuning->candidates[0].hyperparams;
-    builder->data.imcm = tuning->candidates[0].data.imcm;
-    for (size_t i = 1; i < tuning->count; i++)
-        term_table_release(&tuning->candidates[i].data.imcm);
-    for (size_t i = 0; i < rank_choices; i++)
-        imcm_index_release(&indexes[i]);
-}
-
-static void try_blends(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
-{
-    struct tuning *tuning = context;
-
-    for (size_t i = begin; i < end; i++) {
-        struct candidate *candidate = &tuning->candidates[tuning->tried + i];
-
-        candidate->data.manifest.blend = candidate->hyperparams.blend;
-        candidate->merit = predictions_merit(&candidate->data, METHOD_COMBINED, &tuning->judging);
-    }
-}
-
-static void choose_blend(struct tuning *tuning, struct hyperparams *hyperparams)
-{
-    const struct candidate *winner = &tuning->candidates[0];
-
-    tuning->count = tuning->tried = 0;
-    add_candidate(tuning, hyperparams);
-    add_candidate(tuning, hyperparams)->hyperparams.blend.imcm_weight = 0.02F;
-    add_candidate(tuning, hyperparams)->hyperparams.blend.imcm_weight = 0.3F;
-    decide(tuning, try_blends, false);
-
-    tuning->count = tuning->tried = 1;
-    add_candidate(tuning, &winner->hyperparams)->hyperparams.blend.solver_weight = 0;
-    add_candidate(tuning, &winner->hyperparams)->hyperparams.blend.solver_weight = 0.3F;
-    decide(tuning, try_blends, false);
-    *hyperparams = winner->hyperparams;
-    tuning->builder->data.manifest.blend = hyperparams->blend;
-}
-
 void tuning_run(struct model_builder *builder, struct hyperparams *hyperparams,
-                const struct fit_settings *settings, const struct dataset *held_out)
+                const struct dataset *held_out)
 {
-    if (settings->weighting != WEIGHTING_AUTO) {
-        model_builder_learn(builder, hyperparams);
-        return;
-    }
     struct tuning tuning = {
         .builder = builder,
         .learning = dataset_excerpt(
             builder->dataset,
-            MIN(LEARNING_LIMIT, LEARNING_EFFORT / builder->dataset->corpus->category_count)),
+            MIN(LEARNING_LIMIT, LEARNING_EFFORT / builder->dataset->corpus->class_count)),
         .judging = dataset_excerpt(held_out, JUDGING_LIMIT),
     };
 
     choose_table(&tuning, hyperparams);
-    choose_imcm(&tuning, hyperparams, settings);
-    model_builder_learn_rest(builder, hyperparams);
-    if (hyperparams->blend.solver_weight < 1) {
-        early_exit_choose(&hyperparams->blend, &builder->data, &tuning.judging);
-        choose_blend(&tuning, hyperparams);
-    }
     dataset_release(&tuning.learning);
     dataset_release(&tuning.judging);
 }

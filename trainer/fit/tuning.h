@@ -5,10 +5,10 @@
 #include "trainer/fit/model_builder.h"
 
 /*
- * Learns every part of a builder that has just begun, and changes the hyperparams wherever another
- * choice does clearly better on `held_out`. What the settings fix is left alone.
+ * Changes the hyperparams wherever another choice does clearly better on `held_out`. The builder
+ * must have just begun, and may be left with the winner's weights and table.
  */
 void tuning_run(struct model_builder *builder, struct hyperparams *hyperparams,
-                const struct fit_settings *settings, const struct dataset *held_out);
+                const struct dataset *held_out);
 
 #endif

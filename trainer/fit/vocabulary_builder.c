@@ -17,7 +17,7 @@ enum {
 /* How far a kind is favoured when terms compete for room. */
 static uint32_t priority_of(size_t kind)
 {
-    return kind == TERM_WORD ? 2 : 1;
+    return kind == TERM_WORD || kind >= TERM_SENDER ? 2 : 1;
 }
 
 struct slot {
@@ -78,9 +78,9 @@ static void make_room(struct histogram *histogram)
 }
 
 static void histogram_message(struct survey *survey, struct histogram *histogram,
-                              enum term_kind kind, const struct words *words, uint32_t message)
+                              struct term_cursor cursor, uint32_t message)
 {
-    struct term_cursor cursor = {.words = words, .kind = kind};
+    const struct words *words = cursor.words;
     struct term terms[TERM_BATCH];
     size_t count;
 
@@ -91,7 +91,7 @@ static void histogram_message(struct survey *survey, struct histogram *histogram
         for (size_t i = 0; i < count; i++) {
             struct slot *slot = find_slot(histogram, terms[i].key);
 
-            if (kind == TERM_WORD && slot->frequency == 0) {
+            if (cursor.kind == TERM_WORD && slot->frequency == 0) {
                 const struct word *word = &words->list[terms[i].word];
                 struct spelling spelling = {word->hash, words->text + word->offset, word->length};
 
@@ -113,10 +113,14 @@ static void histogram_kind(void *context, size_t kind, size_t end G_GNUC_UNUSED,
     struct histogram histogram = {0};
 
     for (guint i = 0; i < survey->sample->len && survey->rules->shape.kind_lengths[kind] > 0; i++) {
+        uint32_t example = g_array_index(survey->sample, uint32_t, i);
         struct words words =
-            corpus_words(survey->corpus, g_array_index(survey->sample, uint32_t, i), buffer);
+            kind < TERM_SENDER ? corpus_words(survey->corpus, example, buffer) : (struct words){0};
 
-        histogram_message(survey, &histogram, kind, &words, i + 1);
+        histogram_message(
+            survey, &histogram,
+            (struct term_cursor){&words, survey->corpus->examples[example].context, .kind = kind},
+            i + 1);
     }
     survey->histograms[kind] = histogram;
 }

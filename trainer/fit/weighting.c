@@ -55,8 +55,8 @@ void term_statistics_gather(struct term_statistics *statistics_r, const struct d
                             const struct vocabulary_builder *terms)
 {
     size_t count = vocabulary_size(&terms->vocabulary);
-    size_t categories = dataset->corpus->category_count;
-    size_t starts[CATEGORY_LIMIT + 1];
+    size_t categories = dataset->corpus->class_count;
+    size_t starts[CLASS_LIMIT + 1];
     g_autofree uint32_t *positions = dataset_by_category(dataset, starts);
     g_autofree struct spread *spreads = g_new0(struct spread, count);
     g_autofree uint32_t *work = g_new0(uint32_t, 2 * count + 1);
@@ -108,7 +108,7 @@ void weighting_apply(struct vocabulary *vocabulary, const struct term_statistics
     vocabulary->shape.kind_lengths[TERM_MARK] = settings->mark_length;
     for (size_t kind = 0; kind < TERM_KINDS; kind++)
         vocabulary->shape.kind_floors[kind] =
-            kind == TERM_MARK ? 0 : settings->floor * heaviest * heaviest;
+            kind == TERM_MARK || kind >= TERM_SENDER ? 0 : settings->floor * heaviest * heaviest;
 }
 
 static void raise_prominence(struct word_profile *profiles, size_t word_count,

@@ -104,7 +104,10 @@ bool writer_save(const struct fit_request *request, struct model_data *data,
     term_table_describe(&data->sr, files[FILE_SR]);
     dictionary_describe(&data->dictionary, files[FILE_SR] + TABLE_SECTIONS);
     term_table_describe(&data->bayes, files[FILE_NB]);
-    files[FILE_NB][TABLE_SECTIONS] = SECTION(data->bayes_categories, corpus->category_count);
+    files[FILE_NB][TABLE_SECTIONS] = SECTION(data->bayes_categories, corpus->class_count);
+    term_table_describe(&data->context, files[FILE_CONTEXT]);
+    files[FILE_CONTEXT][TABLE_SECTIONS] = SECTION(data->priors, corpus->class_count);
+    files[FILE_CONTEXT][TABLE_SECTIONS + 1] = SECTION(data->history.entries, data->history.count);
     files[FILE_SPELLINGS][0] = SECTION(annex->spellings->str, annex->spellings->len);
     files[FILE_SPELLINGS][1] =
         SECTION(annex->message_counts, vocabulary_word_count(&data->vocabulary));
@@ -115,11 +118,12 @@ bool writer_save(const struct fit_request *request, struct model_data *data,
     files[FILE_MANIFEST][1] = SECTION(names->data, names->len);
 
     for (int kind = 0; kind < FILE_KINDS; kind++) {
-        if (!write_file(request, kind, files[kind], &checksum, failure))
+        if (kind != FILE_MANIFEST && !write_file(request, kind, files[kind], &checksum, failure))
             return false;
-        if (kind < FILE_BOUND_KINDS)
-            data->manifest.checksums[kind] = checksum;
+        data->manifest.checksums[kind] = file_is_bound(kind) ? checksum : 0;
     }
+    if (!write_file(request, FILE_MANIFEST, files[FILE_MANIFEST], &checksum, failure))
+        return false;
     model_format_id(checksum, id_r);
     return true;
 }

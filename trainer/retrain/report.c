@@ -97,6 +97,8 @@ struct summary *summary_new(const struct corpus *corpus)
     for (size_t i = 0; i < corpus->category_count; i++)
         add_category(summary, corpus->categories[i]);
     for (size_t i = 0; i < corpus->example_count; i++) {
+        if (corpus->examples[i].category == corpus->category_count)
+            continue;
         struct category_size *size =
             &g_array_index(summary->categories, struct category_size, corpus->examples[i].category);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "model/text/message.h"
 #include "trainer/cli/tally_output.h"
 
 int sorted_mail_setup(void **state)
@@ -51,6 +52,11 @@ void add_letters(struct sorted_mail *mail, int count, struct letter letter)
 
     for (int i = 0; i < count; i++) {
         letter.body = text_of(mail, "%s %d", stem, i);
+        char *text = g_string_chunk_insert(mail->strings, letter.body);
+
+        for (char *at = text; *at != '\0'; at++)
+            *at = g_ascii_isdigit(*at) ? (char)(*at - '0' + 'a') : *at == ' ' ? 'x' : *at;
+        letter.text = text;
         add_letter(mail, letter);
     }
 }
@@ -65,11 +71,23 @@ static struct text_span span_of(const char *text)
     return (struct text_span){or_empty(text), strlen(or_empty(text))};
 }
 
+static void read_context(struct message *reader, const struct letter *letter, struct text *text)
+{
+    g_autofree char *headers = g_strdup_printf("Subject: %s\nMessage-ID: %s\nReferences: %s\n\n",
+                                               or_empty(letter->subject), or_empty(letter->id),
+                                               or_empty(letter->references));
+
+    message_reset(reader);
+    message_feed(reader, headers, strlen(headers));
+    *text = *message_finish(reader);
+}
+
 const struct corpus *sorted_mail_build(struct sorted_mail *mail)
 {
     static const struct text_settings text = TEXT_SETTINGS_DEFAULT;
     struct tally *tally = tally_new();
     struct corpus_builder *builder = corpus_builder_new(&text, &mail->settings, tally);
+    struct message *reader = message_new(&text);
 
     for (size_t i = 0; i < mail->letters->len; i++) {
         const struct letter *letter = &g_array_index(mail->letters, struct letter, i);
@@ -78,9 +96,11 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
         g_autofree char *date = g_date_time_format(sent, "%d %b %Y %T +0000");
         struct mail message = {
             .source = letter->body,
-            .text.fields = {span_of(letter->subject), span_of(NULL), span_of(letter->body)},
+            .kind = letter->kind,
+            .auto_filed = letter->auto_filed,
+            .by_thread = letter->by_thread,
             .categories = &letter->category,
-            .category_count = 1,
+            .category_count = letter->kind == MAIL_FILED,
             .message_id = or_empty(letter->id),
             .references = or_empty(letter->references),
             .stored_category = or_empty(letter->verdict),
@@ -88,7 +108,12 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
             .unread = letter->unread,
         };
 
-        tally_read(tally, letter->category);
+        read_context(reader, letter, &message.text);
+        message.text.fields[FIELD_BODY] =
+            span_of(letter->text != NULL ? letter->text : letter->body);
+        tally_read(tally, letter->kind == MAIL_FILED  ? letter->category
+                          : letter->kind == MAIL_LEFT ? TALLY_INBOX
+                                                      : TALLY_UNSORTED);
         assert_true(corpus_builder_add(builder, &message, &mail->failure));
     }
     corpus_free(&mail->corpus);
@@ -97,12 +122,16 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
     mail->tally = tally_json(tally);
     corpus_builder_free(&builder);
     tally_free(&tally);
+    message_free(&reader);
     return mail->corpus;
 }
 
 static bool is_in(const struct corpus *corpus, size_t example, const char *category)
 {
-    return strcmp(corpus->categories[corpus->examples[example].category], category) == 0;
+    size_t class = corpus->examples[example].category;
+
+    return strcmp(class < corpus->category_count ? corpus->categories[class] : TALLY_INBOX,
+                  category) == 0;
 }
 
 const struct example *find_example(const struct sorted_mail *mail, const char *category,

@@ -22,6 +22,10 @@ struct letter {
     const char *verdict;
     int age; /* in days; 0 for no date */
     bool unread;
+    bool auto_filed;
+    bool by_thread;
+    enum mail_kind kind; /* only filed mail has a category */
+    const char *text;    /* read in place of the body */
 };
 
 struct sorted_mail {
@@ -45,7 +49,10 @@ int sorted_mail_teardown(void **state);
 const char *text_of(struct sorted_mail *mail, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void add_letter(struct sorted_mail *mail, struct letter letter);
-/* Adds `count` letters like this one, with the bodies "BODY 0", "BODY 1" and so on. */
+/*
+ * Adds `count` letters like this one, with the bodies "BODY 0", "BODY 1" and so on. Their texts
+ * are one word of letters, or they would be near-duplicates.
+ */
 void add_letters(struct sorted_mail *mail, int count, struct letter letter);
 
 /* May be repeated. */

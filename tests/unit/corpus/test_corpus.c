@@ -68,8 +68,11 @@ static void a_last_pass_may_free_the_words_behind_it(void **state)
 
     while (body->len < 60000)
         g_string_append(body, "a b ");
-    add_letters(mail, 80, (struct letter){.category = "a", .body = body->str});
-    add_letters(mail, 80, (struct letter){.category = "b", .body = body->str + 2});
+    for (int i = 0; i < 160; i++) {
+        /* One each, or they would be near-duplicates. */
+        add_letter(
+            mail, (struct letter){.category = text_of(mail, "%03d", i), .body = body->str + 2 * i});
+    }
     sorted_mail_build(mail);
 
     struct corpus *corpus = mail->corpus;
@@ -81,7 +84,7 @@ static void a_last_pass_may_free_the_words_behind_it(void **state)
     for (size_t i = 0; i < corpus->example_count; i++) {
         corpus_drop_words_before(corpus, order[i]);
         assert_int_equal(corpus_words(corpus, order[i], buffer).count,
-                         30001 - corpus->examples[order[i]].category);
+                         30000 - corpus->examples[order[i]].category);
     }
     assert_int_equal(msync(first_page, 1, MS_ASYNC), -1);
 }
@@ -90,7 +93,7 @@ static void copies_count_once_and_shared_mail_by_halves(void **state)
 {
     struct sorted_mail *mail = *state;
 
-    add_letter(mail, (struct letter){.category = "b", .body = "same  words"});
+    add_letter(mail, (struct letter){.category = "b", .body = "Same words", .text = "same  words"});
     add_letter(mail, (struct letter){.category = "b", .body = "Same words"});
     add_letter(mail, (struct letter){.category = "b", .body = "words same"});
     add_letter(mail, (struct letter){.category = "b", .body = " \n"});
@@ -124,13 +127,13 @@ static void a_stored_verdict_sets_the_weight(void **state)
     add_letter(mail, (struct letter){.category = "b", .body = "other"});
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         add_letter(mail, (struct letter){.category = "a",
-                                         .body = text_of(mail, "case %zu", i),
+                                         .body = text_of(mail, "case %c", (int)('a' + i)),
                                          .verdict = cases[i].verdict,
                                          .unread = cases[i].unread});
     }
     sorted_mail_build(mail);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_weight(mail, "a", text_of(mail, "case %zu", i), cases[i].weight);
+        assert_weight(mail, "a", text_of(mail, "case %c", (int)('a' + i)), cases[i].weight);
     assert_int_equal(mail->notes.corrections, 2);
     assert_int_equal(mail->notes.unchecked, 2);
 }
@@ -144,6 +147,110 @@ static void a_copy_is_no_correction(void **state)
     sorted_mail_build(mail);
     assert_weight(mail, "b", "copied", 0.5F);
     assert_int_equal(mail->notes.corrections, 0);
+}
+
+static void mail_that_followed_its_thread_is_no_correction(void **state)
+{
+    struct sorted_mail *mail = *state;
+
+    add_letter(mail, (struct letter){"a", "reply", .verdict = "b", .by_thread = true});
+    add_letter(mail, (struct letter){"b", "other", .age = 0});
+    sorted_mail_build(mail);
+    assert_weight(mail, "a", "reply", 1);
+    assert_int_equal(mail->notes.corrections, 0);
+}
+
+/* The archive ended long ago, and ages count from then. */
+static void the_inbox_teaches_only_what_someone_left_there(void **state)
+{
+    static const struct {
+        struct letter letter;
+        float weight;
+    } cases[] = {
+        {{.body = "read", .age = 100}, 1},
+        {{.body = "unsure", .age = 100, .verdict = UNSURE_NAME}, 1},
+        {{.body = "long unread", .age = 104, .unread = true}, 1},
+        {{.body = "just come", .age = 102, .unread = true}, 0},
+        {{.body = "only tagged", .age = 110, .verdict = "a"}, 0},
+        {{.body = "dragged back", .age = 100, .verdict = "a", .unread = true, .auto_filed = true},
+         6},
+        {{.body = "filed", .age = 110, .verdict = "a", .auto_filed = true}, 0},
+    };
+    struct sorted_mail *mail = *state;
+
+    add_letter(mail, (struct letter){"a", "filed", .age = 110});
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct letter letter = cases[i].letter;
+
+        letter.kind = MAIL_LEFT;
+        add_letter(mail, letter);
+    }
+    assert_int_equal(sorted_mail_build(mail)->category_count, 1);
+    assert_int_equal(mail->corpus->class_count, 2);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        if (cases[i].weight > 0)
+            assert_weight(mail, TALLY_INBOX, cases[i].letter.body, cases[i].weight);
+        else
+            assert_null(find_example(mail, TALLY_INBOX, cases[i].letter.body));
+    }
+    assert_weight(mail, "a", "filed", 1);
+    assert_int_equal(mail->notes.corrections, 1);
+}
+
+static void unsorted_mail_is_kept_apart_and_once(void **state)
+{
+    struct sorted_mail *mail = *state;
+
+    add_letter(mail, (struct letter){"a", "filed", .age = 0});
+    add_letter(mail, (struct letter){"b", "other", .age = 0});
+    add_letter(mail, (struct letter){.body = "filed", .kind = MAIL_UNSORTED});
+    add_letter(mail, (struct letter){.body = "new", .kind = MAIL_UNSORTED});
+    add_letter(mail, (struct letter){.body = "new", .kind = MAIL_UNSORTED});
+    assert_int_equal(sorted_mail_build(mail)->example_count, 2);
+    assert_int_equal(mail->corpus->class_count, 2);
+    assert_int_equal(mail->corpus->unsorted_count, 1);
+    assert_string_equal(mail->corpus->unsorted[0].source, "new");
+}
+
+static void a_flood_of_notices_counts_as_few(void **state)
+{
+    static const char *const hosts[] = {"alpha", "beta", "gamma"};
+    struct sorted_mail *mail = *state;
+    float weight = 0;
+    size_t kept = 0;
+    size_t counted = 0;
+
+    add_letters(mail, 40, (struct letter){"a", "real", .age = 0});
+    add_letters(mail, 40, (struct letter){"b", "other", .age = 0});
+    for (int i = 0; i < 5000; i++) {
+        add_letter(
+            mail,
+            (struct letter){
+                "a",
+                text_of(
+                    mail,
+                    "job %d on %s ended with status 0x%x after %d seconds, see the log for more", i,
+                    hosts[i % 3], i, i % 60),
+                .age = 0});
+    }
+    sorted_mail_build(mail);
+    for (size_t i = 0; i < mail->corpus->example_count; i++) {
+        const struct example *example = &mail->corpus->examples[i];
+
+        if (!g_str_has_prefix(example->source, "job")) {
+            assert_true(example->weight == 1 && !example->redundant);
+            continue;
+        }
+        assert_false(example->held_out && example->redundant);
+        weight += example->weight;
+        counted += !example->redundant;
+        kept++;
+    }
+    assert_in_range((int)weight, 10, 60);
+    assert_in_range(counted, 5, 60);
+    assert_int_equal(mail->corpus->example_count, 80 + kept);
+    assert_int_equal(mail->notes.near_duplicates, 5000 - kept);
+    assert_int_equal(count_skipped(mail, "a", "near-duplicate"), 5000 - kept);
 }
 
 static void old_mail_goes_and_corrections_stay_longer(void **state)
@@ -280,6 +387,10 @@ int main(void)
         SORTED_MAIL_TEST(copies_count_once_and_shared_mail_by_halves),
         SORTED_MAIL_TEST(a_stored_verdict_sets_the_weight),
         SORTED_MAIL_TEST(a_copy_is_no_correction),
+        SORTED_MAIL_TEST(mail_that_followed_its_thread_is_no_correction),
+        SORTED_MAIL_TEST(the_inbox_teaches_only_what_someone_left_there),
+        SORTED_MAIL_TEST(unsorted_mail_is_kept_apart_and_once),
+        SORTED_MAIL_TEST(a_flood_of_notices_counts_as_few),
         SORTED_MAIL_TEST(old_mail_goes_and_corrections_stay_longer),
         SORTED_MAIL_TEST(an_old_copy_does_not_take_a_new_one_with_it),
         SORTED_MAIL_TEST(a_full_category_keeps_corrections_and_then_the_newest),

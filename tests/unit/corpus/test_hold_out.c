@@ -30,23 +30,36 @@ static void threads_follow_references_or_else_the_subject(void **state)
     assert_int_not_equal(thread_of(mail, "untitled"), thread_of(mail, "untitled too"));
 }
 
-static void the_newest_fifth_is_held_out_in_whole_threads(void **state)
+static void the_newest_fifth_is_held_out_whatever_its_category(void **state)
+{
+    struct sorted_mail *mail = *state;
+
+    for (int age = 1; age <= 100; age++) {
+        const char *category = age <= 6 ? "new" : age > 70 ? "old" : "lasting";
+
+        add_letters(mail, 1, (struct letter){category, text_of(mail, "day %d", age), .age = age});
+    }
+    assert_true(sorted_mail_build(mail)->dated);
+    assert_int_equal(count_held_out(mail, "old"), 0);
+    assert_int_equal(count_held_out(mail, "lasting"), 14);
+    assert_true(find_example(mail, "lasting", "day 20 0")->held_out);
+    assert_int_equal(count_held_out(mail, "new"), 3);
+    assert_true(find_example(mail, "new", "day 3 0")->held_out);
+}
+
+static void dates_that_tell_nothing_leave_whole_threads(void **state)
 {
     struct sorted_mail *mail = *state;
 
     for (int i = 1; i <= 25; i++) {
         const char *topic = text_of(mail, "topic %d", i);
 
-        add_letters(mail, 4, (struct letter){"a", topic, .subject = topic, .age = i});
+        add_letters(mail, 4, (struct letter){"a", topic, .subject = topic, .age = 7});
     }
-    add_letter(mail, (struct letter){"a", "late reply", .subject = "Re: topic 25", .age = 1});
-    add_letters(mail, 50, (struct letter){"b", "undated", .age = 0});
-    sorted_mail_build(mail);
+    add_letters(mail, 50, (struct letter){"b", "other", .age = 7});
+    assert_false(sorted_mail_build(mail)->dated);
     assert_int_equal(count_held_out(mail, "a"), 20);
     assert_int_equal(count_held_out(mail, "b"), 10);
-    assert_true(find_example(mail, "a", "topic 5 3")->held_out);
-    assert_false(find_example(mail, "a", "topic 6 0")->held_out);
-    assert_false(find_example(mail, "a", "late reply")->held_out);
     assert_int_equal(mail->notes.parted, 0);
 }
 
@@ -76,7 +89,7 @@ static void a_category_of_one_thread_is_split_but_never_emptied(void **state)
 {
     struct sorted_mail *mail = *state;
 
-    add_letters(mail, 100, (struct letter){"notices", "notice", .subject = "Your invoice"});
+    add_letters(mail, 100, (struct letter){"notices", "notice", .subject = "Invoice"});
     for (int size = 1; size <= 3; size++) {
         const char *name = text_of(mail, "of %d", size);
 
@@ -136,7 +149,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SORTED_MAIL_TEST(threads_follow_references_or_else_the_subject),
-        SORTED_MAIL_TEST(the_newest_fifth_is_held_out_in_whole_threads),
+        SORTED_MAIL_TEST(the_newest_fifth_is_held_out_whatever_its_category),
+        SORTED_MAIL_TEST(dates_that_tell_nothing_leave_whole_threads),
         SORTED_MAIL_TEST(shared_mail_and_threads_keep_to_one_side),
         SORTED_MAIL_TEST(a_category_of_one_thread_is_split_but_never_emptied),
         SORTED_MAIL_TEST(the_estimate_has_no_unchecked_mail_and_no_excess_of_mistakes),

@@ -79,8 +79,8 @@ static void check_against_the_paper(uint32_t seed)
     struct imcm_index index;
 
     term_similarity(toy, t);
-    imcm_index_build(&index, &toy->dataset, &toy->vocabulary, &settings, VOTES + 3);
-    struct term_table table = imcm_index_table(&index, VOTES);
+    imcm_index_build(&index, &toy->dataset, &toy->vocabulary, &settings, VOTES);
+    struct term_table table = imcm_index_table(&index);
     for (uint32_t word = 0; word < TOY_WORDS; word++) {
         float expected[CATEGORIES] = {0};
         float votes[TABLE_SUMS];
@@ -118,7 +118,7 @@ static void test_rank_and_votes_may_exceed_the_data(void **state)
 
     (void)state;
     imcm_index_build(&index, &toy->dataset, &toy->vocabulary, &settings, 2 * TOY_MESSAGES);
-    struct term_table table = imcm_index_table(&index, index.depth);
+    struct term_table table = imcm_index_table(&index);
     term_table_row(&table, 0, votes);
     for (size_t category = 0; category < CATEGORIES; category++)
         assert_int_equal((int)votes[category], TOY_MESSAGES / CATEGORIES);

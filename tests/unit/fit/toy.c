@@ -42,8 +42,10 @@ struct toy *toy_new(uint32_t seed, size_t category_count)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     struct toy *toy = g_new0(struct toy, 1);
 
-    toy->corpus = (struct corpus){
-        .category_count = category_count, .examples = toy->examples, .example_count = TOY_MESSAGES};
+    toy->corpus = (struct corpus){.category_count = category_count,
+                                  .class_count = category_count,
+                                  .examples = toy->examples,
+                                  .example_count = TOY_MESSAGES};
     for (size_t i = 0; i < TOY_MESSAGES; i++)
         write_message(toy, i, random);
     toy->bags = (struct bags){.list = toy->bag_list, .scripts = toy->scripts, .largest = TOY_WORDS};

@@ -41,6 +41,8 @@ fit:
   imcm_unit_rows: true
   sr_rule: signed
   sr_whole_dictionary: false
+  sr_solver: true
+  context: true
   sr_sparse_steps: 1
 milter:
   socket: unix:/run/mailvane/milter.sock
