@@ -75,7 +75,12 @@ static void enter_plain(const struct place *parent, const char *name, bool in_ma
                         struct place *place)
 {
     g_autofree char *stem = name_stem(name);
-    bool own = parent->branches || (!parent->given && (in_maildir || parent->role == ROLE_INBOX));
+
+    /* Under Dovecot's LAYOUT=fs, the levels between two Maildirs need not be Maildirs. */
+    place->below_maildir |= in_maildir;
+
+    bool own = parent->branches ||
+               (!parent->given && (place->below_maildir || parent->role == ROLE_INBOX));
 
     descend(place, stem, "/", own);
     place->branches = own && g_str_has_suffix(name, ".sbd");

@@ -25,7 +25,8 @@ struct place {
     enum place_kind kind;
     int depth;
     bool branches; /* each child is a category of its own */
-    bool given;    /* named on the command line */
+    bool below_maildir;
+    bool given; /* named on the command line */
     bool skips_inbox;
 
     char *name; /* as a mail program would show it; NULL at the top */
