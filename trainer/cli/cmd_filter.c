@@ -79,23 +79,38 @@ static void begin(void)
     spool_init(&spool, STDIN_FILENO);
 }
 
+/* A user whom the template leaves out, or who has filed nothing yet, is no fault to report. */
+static bool needs_no_model(const struct invocation *invocation)
+{
+    const struct config *config = invocation->config;
+    const char *recipient = command_option(invocation, "recipient");
+    char buffer[PATH_MAX];
+
+    if (recipient == NULL || invocation->model_given || config->model_template == NULL)
+        return false;
+    const char *path = config_model_candidate(config, recipient, buffer);
+
+    return path == NULL ||
+           (path == buffer && config->model == NULL && access(path, F_OK) != 0 && errno == ENOENT);
+}
+
 /*
  * Success means that the whole message went out, tagged or not: maildrop defers mail on any other
  * status, and procmail and Sieve go back to the original with its forged headers. EX_TEMPFAIL
  * tells them all not to use the output.
  */
-static bool pass_on(const struct invocation *invocation, const struct judge *judge,
+static bool pass_on(const struct invocation *invocation, const struct judge *judge, bool faulty,
                     struct failure *failure)
 {
     static const struct tag_settings defaults = TAG_SETTINGS_DEFAULT;
     const struct config *config = invocation->config;
 
     signal(SIGBUS, SIG_DFL);
-    if (judge == NULL && command_option(invocation, "strict") != NULL) {
+    if (faulty && command_option(invocation, "strict") != NULL) {
         failure->status = EX_TEMPFAIL;
         return false;
     }
-    if (judge == NULL)
+    if (faulty)
         command_warn("%s; the message goes on untagged", failure->text);
     rewrite_message(&spool, config != NULL ? &config->headers : &defaults,
                     judge != NULL ? judge->model : NULL, judge != NULL ? &judge->verdict : NULL,
@@ -114,7 +129,8 @@ static bool run(const struct invocation *invocation, struct failure *failure)
 
     begin();
     bool judged = classify_guarded(invocation, &judge, failure);
-    bool ok = pass_on(invocation, judged ? &judge : NULL, failure);
+    bool ok = pass_on(invocation, judged ? &judge : NULL, !judged && !needs_no_model(invocation),
+                      failure);
 
     classifier_free(&judge.classifier);
     message_free(&judge.message);
@@ -128,7 +144,7 @@ static bool rescue(const struct invocation *invocation, struct failure *failure)
     if (isatty(STDIN_FILENO))
         return false;
     begin();
-    return pass_on(invocation, NULL, failure);
+    return pass_on(invocation, NULL, true, failure);
 }
 
 const struct command cmd_filter = {
@@ -141,7 +157,7 @@ const struct command cmd_filter = {
         "when the message could not be read or written whole.\n",
     .shared = OPTION_MODEL | OPTION_VERDICT,
     .options = {{"recipient", "ADDRESS", "use the model configured for this address"},
-                {"strict", NULL, "with no tag to add, write nothing and exit 75"}},
+                {"strict", NULL, "after a fault, write nothing and exit 75"}},
     .run = run,
     .rescue = rescue,
 };
