@@ -1,21 +1,17 @@
-"""Dovecot's delivery agent with Sieve, and doveadm. Neither needs a running master process."""
+"""The Sieve script of docs/filing.md, under Dovecot 2.3's delivery agent and doveadm."""
 
-import mailbox
-import shutil
+import re
+from pathlib import Path
 
 import pytest
 
-from support.milter import Milter
-from support.postfix import Postfix
-from support.programs import SAMPLE_TRAIN, mailvane, program
+from support.folders import LAYOUTS, UNSEEN, filing_recipe, sample_messages
+from support.postfix import Postfix, postfix_milter
+from support.programs import mailvane, program, run
 from support.recipes import (
-    AS_MAIL_USER, FORGERY, categories, copy_model, give_to_mail_user, make_maildir, recipe, sample,
-    take_new_mail,
+    AS_MAIL_USER, FORGERY, categories, copy_model, give_to_mail_user, make_maildir, parse, sample,
 )
 from support.servers import unpack
-
-PER_USER = "A model per user, at delivery"
-JOBS_FOLDER = "&YtuAWA-"  # 招聘 in modified UTF-7
 
 SETTINGS = """\
 base_dir = {home}/run
@@ -25,91 +21,137 @@ import_environment = LD_LIBRARY_PATH HOME USER
 ssl = no
 hostname = mx.example.test
 postmaster_address = postmaster@example.test
-mail_location = maildir:{home}/Maildir
+mail_location = maildir:{home}/Maildir:LAYOUT={layout.on_disk}
 mail_plugin_dir = {root}/usr/lib/dovecot/modules
-protocol lda {{
-  mail_plugins = sieve
+mail_fsync = never
+namespace inbox {{
+  inbox = yes
+  separator = {layout.separator}
+  prefix = {layout.prefix}
 }}
 plugin {{
-  sieve = {home}/rules.sieve
+  sieve = {home}/own.sieve
   sieve_plugin_dir = {root}/usr/lib/dovecot/modules/sieve
 }}
 """
 
 
 class Dovecot:
-    def __init__(self, folder):
-        self.packages = unpack("dovecot")
-        self.folder = folder
-        self.home = folder / "home"
-        self.maildir = self.home / "Maildir"
-        self.config = folder / "mailvane.yaml"
-        make_maildir(self.maildir)
-        (folder / "dovecot.conf").write_text(
-            SETTINGS.format(home=self.home, root=self.packages.root)
-            + recipe(PER_USER, "dovecot", {"/etc/dovecot/sieve-filter": folder / "filters"})
-        )
-        script = folder / "filters/mailvane"
-        script.parent.mkdir()
-        command = f"{program('mailvane')} filter -c {self.config}"
-        script.write_text(recipe(PER_USER, "sh", {"/usr/bin/mailvane filter": command}))
-        script.chmod(0o755)
+    """One user, with filing turned on. It needs no master process."""
 
-    def use_rules(self, heading):
-        (self.home / "rules.sieve").write_text(recipe(heading, "sieve"))
-        give_to_mail_user(self.home)
+    def __init__(self, folder, layout=LAYOUTS[0]):
+        self.packages = unpack("dovecot")
+        if (self.packages.root / "usr/share/dovecot/conf.d/30-dict-server.conf").exists():
+            pytest.skip("this is Dovecot 2.4, which tests/package covers")
+        self.home = folder
+        self.maildir = folder / "Maildir"
+        self.config = folder / "mailvane.yaml"
+        self.config.write_text(f"model: {folder}/model\narchives: [{self.maildir}]\n")
+        make_maildir(self.maildir)
+        here = {"/etc/dovecot": folder}
+        (folder / "dovecot.conf").write_text(
+            SETTINGS.format(home=folder, root=self.packages.root, layout=layout)
+            + filing_recipe("Dovecot 2.3", "dovecot", here)
+        )
+        (folder / "mailvane.sieve").write_text(filing_recipe("3. Connect Dovecot", "sieve"))
+        command = f"{program('mailvane')} filter -c {self.config}"
+        steps = filing_recipe("Both versions", "sh", {**here, "/usr/bin/mailvane filter": command})
+        steps += filing_recipe("5. Turn filing on", "sh", here)
+        # Here the delivery agent may compile the script itself.
+        run("sh", "-ec", re.sub(r"^(doveadm|sievec) .*", "", steps, flags=re.M))
+        give_to_mail_user(folder)
 
     def run(self, service, path, *arguments, **options):
         # Each program would run the machine's doveconf, so ours runs the program instead.
         return self.packages.run(
-            "doveconf", "-c", self.folder / "dovecot.conf", "-f", f"service={service}",
+            "doveconf", "-c", self.home / "dovecot.conf", "-f", f"service={service}",
             "-m", service, "-e", self.packages.root / path, *arguments,
-            env={"HOME": str(self.home), "USER": "support"}, **AS_MAIL_USER, **options,
+            env={"HOME": str(self.home), "USER": "ann", "LC_ALL": "C.UTF-8"},
+            **AS_MAIL_USER, **options,
         )
 
     def doveadm(self, *arguments):
         return self.run("doveadm", "usr/bin/doveadm", *arguments).stdout
 
-    def deliver(self, message, recipient="support@example.test"):
-        self.run("lda", "usr/lib/dovecot/dovecot-lda", "-a", recipient, input=message)
+    def learn(self, folders):
+        """Make the folders as a mail reader would, fill them with sample mail, and train."""
+        self.doveadm("mailbox", "create", *folders.values())
+        for topic, name in folders.items():
+            path = Path(self.doveadm("mailbox", "path", name).strip())
+            for number, message in enumerate(sample_messages(topic)):
+                (path / f"cur/{number}.old:2,S").write_bytes(message)
+        self.train()
+
+    def train(self):
+        mailvane("train", "-c", self.config, **AS_MAIL_USER)
+
+    def deliver(self, message, recipient="ann@example.test"):
+        """Returns the folder that the message went to, and its bytes."""
+        before = set(self.maildir.glob("**/new/*"))
+        self.log = self.run(
+            "lda", "usr/lib/dovecot/dovecot-lda", "-a", recipient, input=message
+        ).stderr.decode()
+        [path] = set(self.maildir.glob("**/new/*")) - before
+        return re.search("stored mail into mailbox '(.*)'", self.log)[1], path.read_bytes()
 
 
-@pytest.fixture
-def dovecot(public_tmp):
-    return Dovecot(public_tmp)
+@pytest.mark.parametrize("layout", LAYOUTS, ids=str)
+def test_mail_goes_to_the_very_folder_that_was_learnt(public_tmp, layout):
+    dovecot = Dovecot(public_tmp, layout)
+    dovecot.learn(layout.folders())
+    for topic, name in layout.folders().items():
+        folder, raw = dovecot.deliver(b"X-Mailvane-Filed: x\n" + FORGERY + sample(UNSEEN[topic]))
+        assert folder == name
+        assert parse(raw).get_all("X-Mailvane-Filed") == categories(raw)
+        assert not re.search("Error|Warning", dovecot.log)
 
 
-def test_sieve_files_what_the_milter_tagged(dovecot, sample_model):
-    dovecot.use_rules("Dovecot Sieve")
-    expected = {"billing-en": "billing", "招聘-zh": JOBS_FOLDER, "unsure-en": "INBOX"}
-    with Postfix() as postfix, Milter(postfix.folder / "m", sample_model, postfix.milter_socket):
-        for name, folder in expected.items():
-            postfix.send(b"X-Mailvane-Category: billing\n" + sample(name))
-            dovecot.deliver(postfix.collect(1)[0].raw)
-            assert take_new_mail(dovecot.maildir)[0] == folder
-    assert "招聘" in dovecot.doveadm("mailbox", "list").split()
-
-
-def test_each_user_gets_their_own_model(dovecot, sample_model):
-    models = dovecot.folder / "models"
-    copy_model(sample_model, models / "ann")
-    mailvane("train", "-m", models / "bob", f"money={SAMPLE_TRAIN}/billing.mbox",
-             f"fun={SAMPLE_TRAIN}/sport.mbox", f"trips={SAMPLE_TRAIN}/travel.mbox")
-    give_to_mail_user(models)
-    dovecot.config.write_text(f"model_template: {models}/{{user}}\n")
-    dovecot.use_rules(PER_USER)
-
-    for recipient, name, folder, tags in [
-        ("Ann+shop@example.test", "billing-en", "billing", ["billing"]),
-        ("bob@example.test", "billing-en", "money", ["money"]),
-        ("ann@example.test", "招聘-zh", JOBS_FOLDER, ["招聘"]),
-        ("ann@example.test", "unsure-en", "INBOX", ["unsure"]),
-        ("no-model@example.test", "billing-en", "INBOX", []),
+def test_the_inbox_keeps_what_has_no_folder_and_own_rules_come_first(public_tmp):
+    dovecot = Dovecot(public_tmp)
+    dovecot.learn({topic: topic for topic in UNSEEN})
+    dovecot.doveadm("mailbox", "rename", "billing", "unsure")
+    dovecot.doveadm("mailbox", "delete", "sport")
+    folders = dovecot.doveadm("mailbox", "list")
+    (dovecot.home / "own.sieve").write_text(
+        'require "fileinto"; if exists "X-Mine" { fileinto "travel"; }'
+    )
+    for message, expected, tags in [
+        (sample("billing-en"), "INBOX", ["billing"]),
+        (sample("sport-en"), "INBOX", ["sport"]),
+        (sample("unsure-en"), "INBOX", ["unsure"]),
+        (b"X-Mine: yes\n" + sample("support-en"), "travel", []),
     ]:
-        dovecot.deliver(FORGERY + sample(name), recipient)
-        found, raw = take_new_mail(dovecot.maildir)
-        assert (found, categories(raw)) == (folder, tags)
-        assert raw.endswith(sample(name))
+        folder, raw = dovecot.deliver(message)
+        assert (folder, categories(raw), parse(raw)["X-Mailvane-Filed"]) == (expected, tags, None)
+    assert dovecot.doveadm("mailbox", "list") == folders
+
+
+def test_a_fault_leaves_the_message_as_it_came_and_a_new_user_is_no_fault(public_tmp, sample_model):
+    dovecot = Dovecot(public_tmp)
+    dovecot.config.write_text(f"model_template: {public_tmp}/models/{{user}}\n")
+    dovecot.doveadm("mailbox", "create", "billing", "travel")
+    copy_model(sample_model, public_tmp / "models/ann")
+    copy_model(sample_model, public_tmp / "models/shut").chmod(0)
+    message = FORGERY + sample("billing-en") + b"More.\n" * 50000
+    assert dovecot.deliver(message, "Ann+shop@example.test")[0] == "billing"
+
+    folder, raw = dovecot.deliver(message, "shut@example.test")
+    assert folder == "INBOX" and raw.endswith(message) and "Permission denied" in dovecot.log
+    (public_tmp / "models/shut").chmod(0o700)
+
+    folder, raw = dovecot.deliver(message, "new@example.test")
+    assert (folder, categories(raw)) == ("INBOX", []) and len(dovecot.log.splitlines()) == 1
+
+
+def test_without_the_filter_sieve_files_by_the_milters_tag(public_tmp, sample_model):
+    dovecot = Dovecot(public_tmp)
+    script = public_tmp / "mailvane.sieve"
+    script.write_text(re.sub("if not filter .*", "", script.read_text()))
+    dovecot.doveadm("mailbox", "create", "billing", "travel", "招聘")
+    with Postfix() as postfix, postfix_milter(postfix, sample_model):
+        for name, folder in {"billing-en": "billing", "招聘-zh": "招聘", "unsure-en": "INBOX"}.items():
+            postfix.send(FORGERY + sample(name))
+            assert dovecot.deliver(postfix.collect(1)[0].raw)[0] == folder
 
 
 def rail_pass(number, month):
@@ -122,30 +164,12 @@ def rail_pass(number, month):
     ).encode()
 
 
-def test_similar_mail_follows_a_move(dovecot):
-    for path in SAMPLE_TRAIN.glob("[a-z]*.mbox"):
-        folder = dovecot.maildir / f".{path.stem}"
-        make_maildir(folder)
-        mbox = mailbox.mbox(shutil.copy(path, dovecot.folder))
-        for key in mbox.keys():
-            (folder / f"cur/{key}.old:2,S").write_bytes(mbox.get_bytes(key))
-    dovecot.config.write_text(recipe("Teaching by moving mail", "yaml", {
-        "/var/lib/mailvane": dovecot.home, "/home/support": dovecot.home,
-    }))
-    dovecot.use_rules(PER_USER)
-
-    def count(folder):
-        return dovecot.doveadm("search", "mailbox", folder, "subject", "Rail pass").count("\n")
-
-    mailvane("train", "-c", dovecot.config, **AS_MAIL_USER)
+def test_similar_mail_follows_a_move(public_tmp):
+    dovecot = Dovecot(public_tmp)
+    dovecot.learn({topic: topic for topic in UNSEEN})
     for number, month in enumerate(["January", "February", "March"]):
-        dovecot.deliver(rail_pass(number, month))
-    assert (count("billing"), count("travel")) == (3, 0)
-
+        assert dovecot.deliver(rail_pass(number, month))[0] == "billing"
     dovecot.doveadm("move", "travel", "mailbox", "billing", "subject", "Rail pass")
-    mailvane("train", "-c", dovecot.config, **AS_MAIL_USER)
-    dovecot.deliver(rail_pass(9, "April"))
-    assert (count("billing"), count("travel")) == (0, 4)
-
-    dovecot.deliver(sample("billing-en"))
-    assert dovecot.doveadm("search", "mailbox", "billing", "header", "X-Mailvane-Category", "bill")
+    dovecot.train()
+    assert dovecot.deliver(rail_pass(9, "April"))[0] == "travel"
+    assert dovecot.deliver(sample("billing-en"))[0] == "billing"
