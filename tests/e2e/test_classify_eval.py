@@ -147,3 +147,15 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(filed, tmp_path, samp
 def test_a_page_that_cannot_be_written_is_an_error(filed, sample_model):
     result = mailvane("eval", "-m", sample_model, "--html", "/dev/full", filed, status=os.EX_IOERR)
     assert "/dev/full" in result.stderr
+
+
+def test_eval_says_when_the_model_was_trained_on_the_mail(tmp_path, sample_model):
+    [seen] = json_lines("eval", "-m", sample_model, SAMPLE_TRAIN)
+    [unseen] = json_lines("eval", "-m", sample_model, f"billing={BILLING}")
+    assert (seen["trained_on"], unseen["trained_on"]) == (seen["messages"], 0)
+    page = tmp_path / "page.html"
+    text = mailvane("eval", "-m", sample_model, "--against", sample_model, "--html", page,
+                    SAMPLE_TRAIN).stdout
+    for output in (text, page.read_text()):
+        assert "The model was trained on" in output and "The other model was trained on" in output
+    assert "trained on" not in mailvane("eval", "-m", sample_model, f"billing={BILLING}").stdout

@@ -8,8 +8,9 @@
 
 struct results {
     const struct evaluator *evaluator;
-    const struct comparison *comparison; /* may be NULL */
-    const struct replay *replay;         /* may be NULL */
+    const struct evaluator *other; /* may be NULL, and then so is the comparison */
+    const struct comparison *comparison;
+    const struct replay *replay; /* may be NULL */
 };
 
 static json_t *replay_json(const struct replay *replay)
@@ -30,6 +31,7 @@ static void print_json(const struct results *results)
     json_object_set_new(object, "model", json_string(model_id(evaluator->model)));
     json_object_set_new(object, "method", json_string(method_name(evaluator->settings->method)));
     json_object_set_new(object, "archive", tally_json(evaluator->tally));
+    json_object_set_new(object, "trained_on", json_integer((json_int_t)evaluator->trained_on));
     if (results->comparison != NULL)
         json_object_set_new(object, "against", comparison_json(results->comparison));
     if (results->replay != NULL)
@@ -70,6 +72,16 @@ static void describe_replay(GString *note, const struct replay *replay)
                                replay->undated);
 }
 
+static void describe_overlap(GString *note, const char *whose, const struct evaluator *evaluator)
+{
+    if (evaluator != NULL && evaluator->trained_on > 0)
+        g_string_append_printf(note,
+                               "%s was trained on %zu of these %u messages, which flatters it. Use "
+                               "other mail, or --replay.\n",
+                               whose, evaluator->trained_on,
+                               evaluator->evaluation->predictions->len);
+}
+
 static bool report(const struct invocation *invocation, const struct results *results,
                    struct failure *failure)
 {
@@ -78,6 +90,9 @@ static bool report(const struct invocation *invocation, const struct results *re
 
     if (results->replay != NULL)
         describe_replay(note, results->replay);
+    else
+        describe_overlap(note, "The model", results->evaluator);
+    describe_overlap(note, "The other model", results->other);
     tally_print_skipped(results->evaluator->tally, stderr);
     if (invocation->json)
         print_json(results);
@@ -96,7 +111,7 @@ static bool compare(const struct invocation *invocation, const struct evaluator 
 
     struct comparison comparison = comparison_make(ours->evaluation, other->evaluation);
 
-    return report(invocation, &(struct results){ours, &comparison, NULL}, failure);
+    return report(invocation, &(struct results){ours, other, &comparison, NULL}, failure);
 }
 
 /* Each model reads the mail for itself, since they may have different text settings. */
@@ -163,7 +178,8 @@ static bool run_replay(const struct invocation *invocation, struct failure *fail
     training_as_text.progress("");
 
     bool ok = replay != NULL &&
-              report(invocation, &(struct results){replay->evaluator, NULL, replay}, failure);
+              report(invocation,
+                     &(struct results){.evaluator = replay->evaluator, .replay = replay}, failure);
 
     replay_free(&replay);
     return ok;
@@ -193,7 +209,7 @@ const struct command cmd_eval = {
     .options = {{"html", "FILE", "also write a report page"},
                 {"against", "MODEL", "compare with another model, by McNemar's test"},
                 {"replay", NULL, "show what would have happened on this mail"},
-                {"step", "N", "with --replay, train again after every N messages"}},
+                {"step", "N", "with --replay, retrain after every N messages"}},
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .installed = INSTALLED_WITHOUT_MODEL,

@@ -22,6 +22,11 @@ void classifier_scratch_free(void *scratch)
     classifier_free(&classifier);
 }
 
+struct judgement {
+    struct prediction prediction;
+    bool trained_on;
+};
+
 static bool judge(void *context, void *classifier, const struct mail *mail, GString *result)
 {
     const struct evaluator *evaluator = context;
@@ -30,13 +35,15 @@ static bool judge(void *context, void *classifier, const struct mail *mail, GStr
     if (!classifier_run(classifier, evaluator->model, evaluator->settings, &mail->text, &verdict))
         return false;
 
-    struct prediction prediction = {
-        .best = verdict.best == NO_CATEGORY ? NO_CATEGORY : evaluator->from_model[verdict.best],
-        .tagged = verdict.doubt == DOUBT_NONE,
-        .confidence = verdict.confidence,
+    struct judgement judgement = {
+        .prediction.best =
+            verdict.best == NO_CATEGORY ? NO_CATEGORY : evaluator->from_model[verdict.best],
+        .prediction.tagged = verdict.doubt == DOUBT_NONE,
+        .prediction.confidence = verdict.confidence,
+        .trained_on = model_knows_message(evaluator->model, &mail->text),
     };
 
-    g_string_append_len(result, (const char *)&prediction, sizeof(prediction));
+    g_string_append_len(result, (const char *)&judgement, sizeof(judgement));
     return true;
 }
 
@@ -119,7 +126,8 @@ static bool record(void *context, const struct mail *mail, const void *result, s
                    struct failure *failure)
 {
     struct evaluator *evaluator = context;
-    struct prediction prediction = *(const struct prediction *)result;
+    const struct judgement *judgement = result;
+    struct prediction prediction = judgement->prediction;
 
     (void)length;
     (void)failure;
@@ -130,6 +138,7 @@ static bool record(void *context, const struct mail *mail, const void *result, s
         return true;
     }
     evaluation_add(evaluator->evaluation, prediction);
+    evaluator->trained_on += judgement->trained_on;
     evaluator->sources =
         XXH3_64bits_withSeed(mail->source, strlen(mail->source), evaluator->sources);
     if (prediction.best != prediction.truth && prediction.best != NO_CATEGORY &&

@@ -30,7 +30,8 @@ struct evaluator {
     struct tally *tally;
     struct suspect suspects[SUSPECT_LIMIT]; /* most confident first */
     size_t suspect_count;
-    uint64_t sources; /* a digest of where each message was, in order */
+    size_t trained_on; /* messages that the model remembers from its training */
+    uint64_t sources;  /* a digest of where each message was, in order */
 
     bool skips_unknown; /* mail of a category that is not known is no error, but counted here */
     size_t unknown;
