@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Iterator, Optional, Sequence
 
 from harness import peers
-from harness.files import scratch
+from harness.files import cached, scratch
 from harness.support import BUILD, Milter, run, unpack, wait_until
 from harness.usage import Command, cpu_so_far
 
@@ -47,7 +47,7 @@ def daemon(command: Command, socket: Path, **options: Any) -> Iterator[int]:
     with subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL,
                           stdout=subprocess.DEVNULL, **options) as process:
         try:
-            wait_until(lambda: socket.exists() or process.poll() is not None, str(command[0]))
+            wait_until(lambda: socket.exists() or process.poll() is not None, str(command[0]), 600)
             if process.poll() is not None:
                 raise RuntimeError(f"{command[0]} exited with {process.returncode}")
             yield process.pid
@@ -96,7 +96,8 @@ def rspamd() -> Iterator[Server]:
     share = scanner.root / "usr/share/rspamd"
     variables = {"SHAREDIR": share, "LUALIBDIR": share / "lualib", "RULESDIR": share / "rules",
                  "PLUGINSDIR": share / "plugins", "CONFDIR": folder, "LOCAL_CONFDIR": folder,
-                 "DBDIR": folder, "RUNDIR": folder, "LOGDIR": folder}
+                 "DBDIR": folder, "RUNDIR": folder, "LOGDIR": folder,
+                 "HSDIR": cached("hyperscan", lambda new: None)}  # slow to compile
     environment = {**os.environ, **scanner.env}
     environment["LD_LIBRARY_PATH"] += f":{scanner.root}/usr/lib/rspamd"
     start_redis = [redis.program("redis-server"), "--port", 0, "--save", "", "--dir", folder,
