@@ -44,21 +44,22 @@ static bool is_letter(UChar32 c)
 }
 
 /* Adds the text without its blanks, or only its letters and digits. Bad bytes are dropped. */
-static void fold(struct folded *folded, const char *text, const char *end, bool only_words)
+static inline void fold(struct folded *folded, const char *text, const char *end, bool only_words)
 {
     ptrdiff_t length = end - text;
     size_t used = folded->length;
 
     for (ptrdiff_t at = 0; at < length && used <= VALUE_SIZE - U8_MAX_LENGTH;) {
-        UChar32 c;
+        UChar32 c = (unsigned char)text[at];
 
-        U8_NEXT(text, at, length, c);
-        if (c <= ' ')
-            continue;
         if (c < 0x80) {
-            folded->text[used] = (char)(g_ascii_isupper(c) ? c | 0x20 : c);
-            used += !only_words || g_ascii_isalnum(c);
-        } else if (!only_words || is_letter(c) || u_isdigit(c)) {
+            folded->text[used] = (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+            used += only_words ? g_ascii_isalnum(c) : c > ' ';
+            at++;
+            continue;
+        }
+        U8_NEXT(text, at, length, c);
+        if (c > 0 && (!only_words || is_letter(c) || u_isdigit(c))) {
             c = u_foldCase(c, U_FOLD_CASE_DEFAULT);
             U8_APPEND_UNSAFE(folded->text, used, c);
         }
@@ -239,9 +240,10 @@ static void take_references(struct context *context, const char *value, const ch
 
 unsigned context_header_bit(const char *name, size_t length)
 {
+    struct header_field field = {.start = name, .name_length = length};
+
     for (unsigned i = 0; i < G_N_ELEMENTS(header_names); i++) {
-        if ((*name | 0x20) == *header_names[i] && strlen(header_names[i]) == length &&
-            g_ascii_strncasecmp(name, header_names[i], length) == 0)
+        if (header_field_is(&field, header_names[i]))
             return 1U << i;
     }
     return 0;

@@ -1,8 +1,5 @@
 #include "model/text/header.h"
 
-#include <glib.h>
-#include <string.h>
-
 static bool is_name_byte(char c)
 {
     return c > ' ' && c < '\x7f' && c != ':';
@@ -97,12 +94,6 @@ bool header_field_next(const char **cursor, const char *end, struct header_field
     field_r->value_length = (size_t)(at - field_r->value);
     *cursor = at;
     return true;
-}
-
-bool header_field_is(const struct header_field *field, const char *name)
-{
-    return field->name_length == strlen(name) &&
-           g_ascii_strncasecmp(field->start, name, field->name_length) == 0;
 }
 
 size_t header_unfold(const char *value, size_t length, char *line_r)

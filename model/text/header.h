@@ -7,8 +7,9 @@
 #ifndef MODEL_TEXT_HEADER_H
 #define MODEL_TEXT_HEADER_H
 
+#include <glib.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 enum {
     HEADER_COLON_LIMIT = 2048, /* Postfix looks for the colon in this much of a line */
@@ -33,8 +34,12 @@ const char *header_block_start(const char *bytes, const char *end);
  */
 bool header_field_next(const char **cursor, const char *end, struct header_field *field_r);
 
-/* Compares the name, ignoring ASCII case. */
-bool header_field_is(const struct header_field *field, const char *name);
+/* Compares the name, ignoring ASCII case. Inline, since the length alone tells most names apart. */
+static inline bool header_field_is(const struct header_field *field, const char *name)
+{
+    return field->name_length == strlen(name) && (*field->start | 0x20) == (*name | 0x20) &&
+           g_ascii_strncasecmp(field->start, name, field->name_length) == 0;
+}
 
 /*
  * Writes the value as one trimmed, terminated line, and returns its length. A NUL ends its line.

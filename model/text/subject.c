@@ -107,6 +107,9 @@ static const char *mark_end(const char *start, const char *end, bool *is_reply_r
     UChar32 c = 0;
     ptrdiff_t at = 0;
 
+    if (memchr(start, ':', (size_t)length) == NULL &&
+        memmem(start, (size_t)length, WIDE_COLON, strlen(WIDE_COLON)) == NULL)
+        return NULL;
     while (at < length) {
         U8_NEXT(start, at, length, c);
         if (c <= 0 || c == ':' || c == '|' || c == 0xff1a)
