@@ -1,6 +1,8 @@
 """The model folder: the gate, versions, rollback, and trainers that collide or are killed."""
 
 import fcntl
+import itertools
+import json
 import os
 import shutil
 import signal
@@ -30,6 +32,12 @@ def live(model):
     return os.readlink(model / "current")
 
 
+def grow(archive, numbers=itertools.count(1000)):
+    """One more message, so that the next model is another."""
+    add_mail(archive / "music", "music", [next(numbers)])
+    return archive
+
+
 def test_a_shrunken_archive_is_refused_until_forced(model, tmp_path):
     small = make_archive(tmp_path / "small", count=15)
     result = mailvane("train", "-m", model, small, status=REFUSED)
@@ -41,11 +49,15 @@ def test_a_shrunken_archive_is_refused_until_forced(model, tmp_path):
     assert names(model) == ["current", "version-000001", "version-000002"]
 
 
-def test_a_fall_in_quality_is_refused(model, tmp_path):
+def muddle(path):
     for offset, folder in enumerate(TOPICS):
         for topic in TOPICS:
-            add_mail(tmp_path / "muddled" / folder, topic, range(offset, 60, 3))
-    report = train(model, tmp_path / "muddled", status=REFUSED)
+            add_mail(path / folder, topic, range(offset, 60, 3))
+    return path
+
+
+def test_a_fall_in_quality_is_refused(model, tmp_path):
+    report = train(model, muddle(tmp_path / "muddled"), status=REFUSED)
     assert not report["published"] and "accuracy has fallen" in report["reason"]
     assert live(model) == "version-000001"
 
@@ -77,15 +89,84 @@ def test_any_failure_of_an_unattended_run_is_left_for_the_metrics(model, tmp_pat
     assert "unmounted" in (model / "refused").read_text()
 
 
+def test_an_identical_model_is_no_new_version(model, archive, tmp_path):
+    first = info(model)["id"]
+    train(model, grow(archive))
+    train(model, make_archive(tmp_path / "small", count=15), status=REFUSED)
+    moved = archive.rename(tmp_path / "moved")
+    report = train(model, moved)
+    assert (report["published"], report["reason"], report["version"]) == (False, "identical", 2)
+    assert names(model) == ["current", "version-000001", "version-000002"]
+    assert bytes(moved) in (model / "current/exemplars").read_bytes()
+    mailvane("rollback", "-m", model)
+    assert info(model)["id"] == first
+
+
+def test_a_damaged_model_is_replaced_by_its_like(model, archive):
+    os.truncate(model / "current/vectors", 10)
+    assert train(model, archive)["version"] == 2 and best(model, "music") == "music"
+
+
+def link_absolutely(model):
+    (model / "current").unlink()
+    (model / "current").symlink_to(model / "version-000001")
+
+
+@pytest.mark.parametrize("harm", [
+    lambda model: os.truncate(model / "current/report.json", 100),
+    lambda model: (model / "current/report.json").unlink(),
+    link_absolutely,
+], ids=["damaged", "missing", "absolute"])
+def test_the_gate_and_pruning_outlast_harm_to_the_folder(model, archive, tmp_path, harm):
+    harm(model)
+    small = make_archive(tmp_path / "small", count=15)
+    assert "shrunk from 90 to 45" in train(model, small, status=REFUSED)["reason"]
+    assert "has fallen" in train(model, muddle(tmp_path / "muddled"), status=REFUSED)["reason"]
+    (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 2}\n")
+    for _ in range(2):
+        train(model, "-c", tmp_path / "mailvane.yaml", grow(archive))
+    assert names(model) == ["current", "version-000002", "version-000003"]
+
+
+def test_an_identical_model_mends_a_damaged_report(model, archive):
+    (model / "current/report.json").write_text("{")
+    train(model, archive)
+    assert json.loads((model / "current/report.json").read_text())["version"] == 1
+
+
+def pass_a_day(model):
+    for path in model.glob("version-*/report.json"):
+        report = json.loads(path.read_text())
+        path.write_text(json.dumps({**report, "trained": report["trained"] - 24 * 3600}))
+
+
+def test_small_losses_do_not_add_up_within_a_day(model, tmp_path):
+    pass_a_day(model)
+    train(model, make_archive(tmp_path / "less", count=23))
+    least = make_archive(tmp_path / "least", count=18)
+    assert "from 90 to 54 messages since" in train(model, least, status=REFUSED)["reason"]
+    train(model, "--force", least)
+    assert train(model, grow(least))["published"]
+
+
+def test_the_last_version_of_each_day_is_kept(model, archive, tmp_path):
+    (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 3}\n")
+    for _ in range(3):
+        pass_a_day(model)
+        for _ in range(3):
+            train(model, "-c", tmp_path / "mailvane.yaml", grow(archive))
+    assert [version["version"] for version in info(model)["versions"]] == [4, 7, 8, 9, 10]
+
+
 def test_old_versions_go_and_other_files_stay(model, archive, tmp_path):
     (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 2}\n")
-    train(model, archive)
+    train(model, grow(archive))
     theirs = [model / "notes", model / "version-old/notes", model / "version-000002/notes"]
     for path in theirs:
         path.parent.mkdir(exist_ok=True)
         path.write_text("mine")
     for _ in range(2):
-        train(model, "-c", tmp_path / "mailvane.yaml", archive)
+        train(model, "-c", tmp_path / "mailvane.yaml", grow(archive))
     assert "version-000001" not in names(model) and names(model / "version-000002") == ["notes"]
     assert all(path.read_text() == "mine" for path in theirs)
     assert [version["version"] for version in info(model)["versions"]] == [3, 4]
@@ -112,8 +193,8 @@ def test_a_new_model_folder_is_shut_to_strangers_however_it_is_spelt(archive, tm
 
 @pytest.mark.parametrize("place", ["model", "."])
 def test_a_model_inside_its_archive_is_not_mail(archive, place):
-    first = train(archive / place, archive)
     train(archive / place, archive)
+    first = train(archive / place, grow(archive))
     mailvane("rollback", "-m", archive / place)
     assert len(json_lines("classify", "-m", archive / place, archive)) == first["messages"]
     assert sum(survey(archive / place, archive)[0].values()) == first["messages"]
@@ -142,22 +223,22 @@ def test_a_rollback_stands_until_the_operator_ends_it(model, archive):
         mailvane("rollback", "-m", model, name)
         assert info(model)["version"] == version
     mailvane("rollback", "-m", model, "9", status=os.EX_NOINPUT)
-    assert train(model, "--force", archive)["published"] and not info(model)["pinned"]
+    assert train(model, "--force", grow(archive))["published"] and not info(model)["pinned"]
 
 
 def test_the_version_rolled_back_to_is_kept_and_can_be_returned_to(model, archive, tmp_path):
     (tmp_path / "mailvane.yaml").write_text("training: {keep_versions: 3}\n")
-    train(model, archive)
-    train(model, archive)
+    train(model, grow(archive))
+    train(model, grow(archive))
     mailvane("rollback", "-m", model, "1")
-    train(model, "--force", "-c", tmp_path / "mailvane.yaml", archive)
+    train(model, "--force", "-c", tmp_path / "mailvane.yaml", grow(archive))
     assert [version["version"] for version in info(model)["versions"]] == [1, 3, 4]
     mailvane("rollback", "-m", model)
     assert live(model) == "version-000001"
 
 
 def test_rollback_refuses_a_damaged_version(model, archive):
-    train(model, archive)
+    train(model, grow(archive))
     os.truncate(model / "version-000001/vectors", 10)
     mailvane("rollback", "-m", model, status=os.EX_DATAERR)
     assert live(model) == "version-000002" and "pinned" not in names(model)
@@ -174,7 +255,7 @@ def test_a_copy_works_elsewhere(model, tmp_path):
 def test_trainers_take_turns(model, archive):
     lock = os.open(model, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
-    command = [program("mailvane"), "train", "-m", model, archive]
+    command = [program("mailvane"), "train", "-m", model, grow(archive)]
     trainers = [
         subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         for _ in range(3)
@@ -185,7 +266,7 @@ def test_trainers_take_turns(model, archive):
     assert [(trainer.communicate()[1], trainer.returncode) for trainer in trainers] == [("", 0)] * 3
     assert all("waiting for another trainer" in line for line in waiting)
     assert while_locked == ["current", "version-000001"]
-    assert live(model) == "version-000004" and best(model, "music") == "music"
+    assert live(model) == "version-000002" and best(model, "music") == "music"
 
 
 @pytest.mark.parametrize(
@@ -212,4 +293,5 @@ def test_a_killed_trainer_leaves_a_whole_model(model, archive, tmp_path, call, s
         if result.returncode != -signal.SIGKILL:
             break
     assert point > 1 and result.returncode == 0
+    train(model, *arguments[:2], grow(archive))
     assert len(names(model)) == 3 and best(model, "music") == "music"

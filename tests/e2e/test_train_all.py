@@ -6,12 +6,15 @@ import os
 import pwd
 import re
 import shutil
+import signal
 import stat
+import subprocess
+import time
 
 import pytest
 
 from support.programs import mailvane, needs_root, program, run
-from support.training import best, info, make_maildir, names, train
+from support.training import best, info, make_maildir, message, names, train
 
 ANN, BOB, STRANGER = 61001, 61002, 61003
 MILTER = pwd.getpwnam("daemon")
@@ -61,14 +64,18 @@ def test_each_model_has_its_own_gate(site):
     }
     for path in sorted(site.glob("home/ann/Maildir/.*/cur/*"))[::2]:
         path.unlink()
+    for part in ("cur", "new"):
+        (site / "home/ann/Maildir" / part).rmdir()
+    next(site.glob("home/bob/Maildir/.music/cur/*")).unlink()
     reports = train_all(site, status=os.EX_UNAVAILABLE)
     assert "shrunk" in reports["ann"]["reason"] and reports["bob"]["version"] == 2
     assert "refused" in names(site / "models/ann") and "refused" not in names(site / "models/bob")
+    assert train_all(site, status=os.EX_UNAVAILABLE)["ann"]["reason"] == reports["ann"]["reason"]
 
     mailvane("rollback", "-m", site / "models/bob")
     train(site / "models/ann", "-c", site / "mailvane.yaml", "--force")
     reports = train_all(site)
-    assert reports["ann"]["published"] and reports["bob"]["reason"] == "pinned"
+    assert reports["ann"]["reason"] == "identical" and reports["bob"]["reason"] == "pinned"
 
 
 def test_a_listed_model_never_gets_the_top_level_archives(site):
@@ -99,11 +106,86 @@ def test_a_user_without_topics_is_no_failure_and_gets_no_folder(site):
     assert result.stdout.count("is not trained yet") == 2
 
 
+def test_a_template_may_name_the_homes(site):
+    reports = train_all(site, "model_template: models/{user}\narchives_template: home/{user}\n")
+    assert list(reports["ann"]["categories"]) == ["garden", "music"] and reports["bob"]["published"]
+
+
+def test_a_model_is_trained_and_used_with_its_own_settings(site):
+    make_maildir(site / "home/cy/Maildir")
+    text = TEMPLATES + """min_confidence: 0
+template: {exclude: bob, categories: {exclude: sailing}}
+models:
+- {recipients: cy@a.test, model: models/cy, min_confidence: 1, categories: {exclude: music}}
+"""
+    assert {name: list(report["categories"]) for name, report in train_all(site, text).items()} == {
+        "ann": ["garden", "music"], "cy": ["garden", "sailing"]
+    }
+
+    def tag(*arguments):
+        result = mailvane("filter", "-c", site / "mailvane.yaml", *arguments,
+                          input=message("garden", -1))
+        return re.findall("Category: (.*)", result.stdout)
+
+    assert tag("--recipient", "ann@a.test") == ["garden"] and tag("--recipient", "bob@a.test") == []
+    assert tag("--recipient", "cy@a.test") == tag("-m", site / "models/cy") == ["unsure"]
+    assert tag("--recipient", "cy@a.test", "--min-confidence", "0") == ["garden"]
+
+
+def test_a_fifo_is_no_archive(site):
+    shutil.rmtree(site / "home/ann/Maildir")
+    os.mkfifo(site / "home/ann/Maildir")
+    give(site / "home/ann", ANN)
+    reports = train_all(site, status=os.EX_NOPERM, timeout=20)
+    assert "regular file" in reports["ann"]["reason"] and reports["bob"]["published"]
+
+
+def descendants(pid):
+    try:
+        with open(f"/proc/{pid}/task/{pid}/children") as file:
+            children = [int(child) for child in file.read().split()]
+    except OSError:
+        return []
+    return children + [later for child in children for later in descendants(child)]
+
+
+def reads(pid, path):
+    try:
+        return any(os.readlink(f"/proc/{pid}/fd/{fd}") == str(path)
+                   for fd in os.listdir(f"/proc/{pid}/fd"))
+    except OSError:
+        return False
+
+
 @needs_root
-def test_root_opens_no_mail(site):
+def test_a_user_who_stops_their_reader_holds_up_nobody(site):
+    train_all(site)
+    endless = site / "home/ann/Maildir/endless.mbox"
+    endless.write_text("From a@b.test Mon Jan  1 00:00:00 2024\nSubject: long\n\n")
+    os.truncate(endless, 1 << 40)
+    give(site / "home/ann", ANN)
+    text = TEMPLATES + "training: {time_limit: 3}\n"
+    command = [program("mailvane"), "train", "--all", "--json", "-c", configure(site, text)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as trainer:
+        while not (readers := [pid for pid in descendants(trainer.pid) if reads(pid, endless)]):
+            assert trainer.poll() is None
+            time.sleep(0.05)
+        os.kill(readers[0], signal.SIGSTOP)
+        bob, ann = map(json.loads, trainer.stdout)
+    assert bob["reason"] == "identical" and "training.time_limit" in ann["reason"]
+    assert trainer.returncode == os.EX_TEMPFAIL and not os.path.exists(f"/proc/{readers[0]}")
+
+    # Such a model is not tried again before the night.
+    next(site.glob("home/ann/Maildir/.music/cur/*")).unlink()
+    assert train_all(site, text, status=os.EX_UNAVAILABLE)["ann"]["reason"] == ann["reason"]
+
+
+@needs_root
+def test_root_opens_no_mail_and_no_model(site):
     if shutil.which("strace") is None or run("strace", "true", status=None).returncode != 0:
         pytest.skip("needs strace")
     config = configure(site, "model: model\narchives: [home/ann/Maildir, home/bob/Maildir]\n")
+    mailvane("train", "-c", config)
     env = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"}
     run("strace", "-ff", "-y", "-o", site / "trace", program("mailvane"), "train", "-c", config,
         env=env)
@@ -112,6 +194,8 @@ def test_root_opens_no_mail(site):
         text = trace.read_text()
         for read in re.finditer(r"read\w*\(\d+<[^>]*/home/(\w+)/", text):
             readers.add((read[1], *re.findall(r"setresuid\w*\((\d+)", text[:read.start()])))
+        as_root = text.split("setresuid")[0]
+        assert not re.search(r"(read|mmap)\w*\(.*<[^>]*/(manifest|vocabulary)>", as_root)
     assert readers == {("ann", str(ANN)), ("bob", str(BOB))}
     assert list(info(site / "model")["categories"]) == ["garden", "music", "sailing"]
 
@@ -130,6 +214,7 @@ def test_mail_read_by_its_owner_gives_the_same_model_and_tally(site):
         assert by_owner[key] == by_root[key]
 
     os.chown(maildir / ".music/new/3", BOB, BOB)
+    shutil.rmtree(site / "models")
     assert list(train_all(site)["ann"]["read"]["unreadable"]) == [f"{maildir}/.music/new/3"]
 
 
@@ -150,6 +235,18 @@ def test_what_root_trains_is_for_the_milter_and_no_stranger(site, umask):
     for model in (site / "made", site / "new/deep/model"):
         train(model, "-c", site / "mailvane.yaml", site / "home/ann/Maildir", umask=umask)
         assert_only_the_milter_reads(model)
+
+
+@needs_root
+def test_a_model_is_open_to_the_one_user_who_reads_all_its_mail(site):
+    shared = "model: shared\narchives: [home/ann/Maildir, home/bob/Maildir]\n"
+    train(site / "models/ann", site / "home/ann/Maildir")
+    assert train_all(site, TEMPLATES + shared)["ann"]["reason"] == "identical"
+    for user, name in ((ANN, "ann"), (BOB, "bob")):
+        assert best(site / "models" / name, "music", **acting_as(user)) == "music"
+        mailvane("info", "-m", site / "shared", status=os.EX_NOPERM, **acting_as(user))
+    mailvane("info", "-m", site / "models/bob", status=os.EX_NOPERM, **acting_as(ANN))
+    assert run("touch", site / "models/ann/current/manifest", status=1, **acting_as(ANN)).stderr
 
 
 @needs_root

@@ -3,6 +3,7 @@ add_library(trainer_archive STATIC
     categories.c
     envelope.c
     input.c
+    listing.c
     mail_stream.c
     mbox.c
     names.c

@@ -20,6 +20,10 @@ static bool read_argument_file(struct scan *scan, const struct place *top, int f
     struct input input;
     bool ok;
 
+    if (scan->request->listing != NULL) {
+        listing_add_file(scan->request->listing, top, scan->path->str, fd, "");
+        return true;
+    }
     input_init_file(&input, fd, status);
     ok = stored_file_read(scan, &file, &input);
     /* Whoever writes to a pipe may take a broken one for a failure. */
@@ -31,6 +35,8 @@ static bool read_argument_file(struct scan *scan, const struct place *top, int f
 
 static bool read_path(struct scan *scan, const struct place *top, const char *path)
 {
+    const struct archive_request *request = scan->request;
+    const char *problem = NULL;
     struct stat status;
     int fd;
     bool ok;
@@ -38,9 +44,10 @@ static bool read_path(struct scan *scan, const struct place *top, const char *pa
     g_string_assign(scan->path, path);
     if (strcmp(path, STANDARD_INPUT) == 0)
         return read_argument_file(scan, top, STDIN_FILENO, NULL);
-    fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    fd = request->open != NULL ? request->open(request->open_context, path, &problem)
+                               : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
-        return scan_fail_errno(scan, errno);
+        return problem != NULL ? scan_fail(scan, EX_NOPERM, problem) : scan_fail_errno(scan, errno);
     if (fstat(fd, &status) != 0)
         ok = scan_fail_errno(scan, errno);
     else if (S_ISDIR(status.st_mode))
@@ -53,6 +60,9 @@ static bool read_path(struct scan *scan, const struct place *top, const char *pa
 
 static bool fail_empty(struct scan *scan, const char *path, const char *advice)
 {
+    if (scan->request->listing != NULL)
+        return true;
+
     g_autofree char *skipped = tally_describe_skipped(scan->request->tally);
 
     if (skipped == NULL)
@@ -101,11 +111,18 @@ static bool read_archive(struct scan *scan, const char *argument)
 bool archive_read_labelled(const char *const *archives, const struct archive_request *request,
                            struct failure *failure)
 {
+    struct tally *tally = request->tally;
     struct scan scan;
     bool ok = scan_init(&scan, request, SCAN_LABELLED, failure);
 
-    for (size_t i = 0; ok && archives[i] != NULL; i++)
+    for (size_t i = 0; ok && archives[i] != NULL; i++) {
+        bool had_inbox = tally->has_inbox;
+
+        tally->has_inbox = false;
         ok = read_archive(&scan, archives[i]);
+        tally->lacks_inbox |= !tally->has_inbox;
+        tally->has_inbox |= had_inbox;
+    }
     if (ok && scan.messages == 0)
         ok = fail_empty(&scan, "the archives", "");
     scan_clear(&scan);

@@ -7,6 +7,7 @@
 
 #include "config/training_settings.h"
 #include "model/tag/tag.h"
+#include "trainer/archive/listing.h"
 #include "trainer/archive/mail.h"
 #include "trainer/archive/tally.h"
 
@@ -17,8 +18,13 @@ struct archive_request {
     struct tally *tally;                /* receives what was read and what was skipped */
     const struct tag_settings *headers; /* how our own are named, or NULL to pass over them */
     GString *copy; /* if not NULL, holds the whole message, as a file would, while the sink runs */
+    /* Optional: opens each archive, or returns -1 with a reason or else errno set. */
+    int (*open)(const void *context, const char *path, const char **problem_r);
+    const void *open_context;
 
     /* For labelled mail only. */
+    struct listing
+        *listing; /* if set, files are only added to it, and finding none is no failure */
     const struct category_settings *categories;
     enum inbox_use inbox;
 };

@@ -29,7 +29,7 @@ struct tally *tally_new(void)
 {
     struct tally *tally = g_new(struct tally, 1);
 
-    *tally = (struct tally){tree_new(row_free), tree_new(g_free), tree_new(g_free), false};
+    *tally = (struct tally){tree_new(row_free), tree_new(g_free), tree_new(g_free), false, false};
     return tally;
 }
 

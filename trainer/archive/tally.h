@@ -21,6 +21,7 @@ struct tally {
     GTree *folders;    /* name to reason */
     GTree *unreadable; /* path to error */
     bool has_inbox;    /* even one that is empty or skipped */
+    bool lacks_inbox;  /* one of the archives has none */
 };
 
 struct tally *tally_new(void);

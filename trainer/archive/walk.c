@@ -63,12 +63,16 @@ static bool cannot_open_folder(const struct open_folder *folder, const struct pl
 static bool visit_file(const struct open_folder *folder, const char *name, int linked)
 {
     struct stored_file file = {.folder = folder->place, .name = name};
+    struct listing *listing = folder->scan->request->listing;
     struct input input;
     struct stat status;
     int fd = linked;
     bool ok;
 
     if (!stored_file_is_wanted(folder->scan, &file)) {
+        ok = true;
+    } else if (listing != NULL) {
+        listing_add_file(listing, folder->place, folder->scan->path->str, folder->fd, name);
         ok = true;
     } else if ((fd < 0 && (fd = openat(folder->fd, name, OPEN_WITHOUT_WAITING | O_NOFOLLOW)) < 0) ||
                fstat(fd, &status) != 0) {
@@ -210,6 +214,9 @@ static bool walk(struct open_folder *folder)
 
     if (entries == NULL)
         return cannot_open_folder(folder, folder->place, errno);
+    if (folder->scan->request->listing != NULL)
+        listing_add_folder(folder->scan->request->listing, folder->place, folder->scan->path->str,
+                           folder->fd);
     for (size_t i = 0; i < entries->len; i++) {
         const struct folder_entry *entry = entries->pdata[i];
 

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,7 +69,7 @@ bool folder_has(int folder, const char *name)
     return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-char *folder_read(int folder, const char *name)
+GBytes *folder_read_bytes(int folder, const char *name, size_t limit)
 {
     int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
@@ -78,20 +77,40 @@ char *folder_read(int folder, const char *name)
 
     if (fd < 0)
         return NULL;
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= READ_LIMIT) {
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= (off_t)limit) {
         text = g_malloc0((size_t)status.st_size + 1);
         if (read(fd, text, (size_t)status.st_size) != status.st_size)
             g_clear_pointer(&text, g_free);
     }
     close(fd);
-    return text;
+    return text != NULL ? g_bytes_new_take(text, (size_t)status.st_size) : NULL;
 }
 
-int folder_write(int folder, const char *name, const char *text)
+char *folder_read(int folder, const char *name)
+{
+    g_autoptr(GBytes) bytes = folder_read_bytes(folder, name, READ_LIMIT);
+
+    if (bytes == NULL)
+        return NULL;
+    return g_bytes_get_size(bytes) > 0
+               ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
+               : g_strdup("");
+}
+
+static bool write_all(int fd, const char *bytes, size_t size)
+{
+    for (ssize_t written; size > 0; bytes += written, size -= (size_t)written) {
+        if ((written = write(fd, bytes, size)) < 0)
+            return false;
+    }
+    return true;
+}
+
+int folder_write(int folder, const char *name, const void *bytes, size_t size)
 {
     int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
-    if (fd < 0 || (dprintf(fd, "%s", text) >= 0 && fchmod(fd, 0640) == 0 && fsync(fd) == 0))
+    if (fd < 0 || (write_all(fd, bytes, size) && fchmod(fd, 0640) == 0 && fsync(fd) == 0))
         return fd;
 
     int error = errno;
@@ -99,6 +118,21 @@ int folder_write(int folder, const char *name, const char *text)
     close(fd);
     errno = error;
     return -1;
+}
+
+bool folder_enter(int folder, int *origin_r)
+{
+    *origin_r = open(".", O_PATH | O_CLOEXEC);
+    return fchdir(folder) == 0;
+}
+
+/* A process that may not return there has no use for it either. */
+void folder_leave(int origin)
+{
+    if (origin >= 0) {
+        (void)!fchdir(origin);
+        close(origin);
+    }
 }
 
 void folder_remove(int folder, const char *name)

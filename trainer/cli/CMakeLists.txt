@@ -29,6 +29,7 @@ add_library(trainer_cli STATIC
     spool.c
     table.c
     tally_output.c
+    train_all.c
     training_output.c
     verdict_line.c
 )

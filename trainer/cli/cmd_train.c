@@ -2,43 +2,8 @@
 #include <sys/stat.h>
 
 #include "trainer/cli/command.h"
+#include "trainer/cli/train_all.h"
 #include "trainer/cli/training_output.h"
-
-static bool train_all(struct retraining *retraining, struct failure *failure)
-{
-    g_autoptr(GPtrArray) entries = config_all_models(retraining->config);
-    size_t tried = 0;
-    size_t failed = 0;
-    int status = EX_OK;
-
-    for (size_t i = 0; i < entries->len; i++) {
-        const struct model_entry *entry = entries->pdata[i];
-
-        if (entry->archives.count == 0)
-            continue;
-        if (retraining->observer == &training_as_text) {
-            fputs(tried > 0 ? "\n== " : "== ", stdout);
-            command_print_text(entry->model);
-            putchar('\n');
-        }
-        tried++;
-        retraining->entry = entry;
-        if (retrain(retraining, failure))
-            continue;
-        if ((failure->status == EX_DATAERR || failure->status == EX_NOINPUT) &&
-            retrain_has_yet_to_start(retraining->config, entry)) {
-            command_warn("%s: passed over: %s", entry->model, failure->text);
-        } else {
-            command_warn("%s: %s", entry->model, failure->text);
-            status = failure->status;
-            failed++;
-        }
-    }
-    if (tried == 0)
-        command_warn("no configured model has archives, so there is nothing to train");
-    return failed == 0 ||
-           fail(failure, status, "%zu of %zu models were not updated", failed, tried);
-}
 
 static bool is_same_folder(const char *one, const char *other)
 {
@@ -126,7 +91,7 @@ const struct command cmd_train = {
                    "names them. A model that is much worse than the live one is refused.\n",
     .shared = OPTION_MODEL | OPTION_JSON | OPTION_VERDICT,
     .options = {{"unsorted", "PATH", "also learn from unsorted mail; may be repeated"},
-                {"all", NULL, "train every model in the configuration"},
+                {"all", NULL, "train every configured model whose mail has changed"},
                 {"force", NULL, "publish despite the gate or a pin"}},
     .max_operands = ANY_NUMBER,
     .installed = INSTALLED_WITHOUT_OPERANDS,

@@ -81,8 +81,18 @@ static void print_read(const struct training_report *report)
     fflush(stdout);
 }
 
+static void warn_of_inbox(const struct training_report *report)
+{
+    if (report->fitted.inbox_looks_unsorted)
+        print_warning(
+            "the inbox looks unsorted rather than left: much of it resembles the folders, "
+            "so little mail will be tagged. If nobody has sorted it yet, set "
+            "`training.inbox: unsorted`");
+}
+
 static void print_estimate(const struct training_report *report)
 {
+    warn_of_inbox(report);
     if (report->summary->held_out == 0) {
         printf("\nThere is too little mail%s to hold any out, so the model's quality is unknown.\n",
                report->notes.unchecked > 0 ? " that someone has filed or read" : "");
@@ -108,24 +118,29 @@ void coverage_print(const struct coverage *coverage)
                100 * coverage->point.coverage, coverage->point.min_confidence);
 }
 
-static void warn_of_pin(const char *model, enum retrain_result result)
+static void warn_of_result(const char *model, enum retrain_result result,
+                           const struct failure *failure)
 {
     if (result == RETRAIN_PINNED)
         command_warn("%s is pinned by a rollback, so nothing was trained; "
                      "`mailvane rollback --unpin` ends that",
                      model);
+    else if (result == RETRAIN_WITHDRAWN)
+        command_warn("%s has no live version now, so its mail passes untagged: %s", model,
+                     failure->text);
 }
 
 static void print_result(const char *model, enum retrain_result result,
-                         const struct training_report *report,
-                         const struct failure *failure G_GNUC_UNUSED)
+                         const struct training_report *report, const struct failure *failure)
 {
-    warn_of_pin(model, result);
-    if (result != RETRAIN_PUBLISHED)
+    warn_of_result(model, result, failure);
+    if (result != RETRAIN_PUBLISHED && result != RETRAIN_IDENTICAL)
         return;
     if (report->at_precision.precision > 0)
         coverage_print(&report->at_precision);
-    printf("\nPublished version %u (model %s) in ", report->version, report->summary->id);
+    printf("\n%s version %u (model %s) in ",
+           result == RETRAIN_PUBLISHED ? "Published" : "Identical to the live", report->version,
+           report->summary->id);
     command_print_text(model);
     putchar('\n');
 }
@@ -140,21 +155,30 @@ static void set_text(json_t *object, const char *key, const char *text)
 static void print_json(const char *model, enum retrain_result result,
                        const struct training_report *report, const struct failure *failure)
 {
+    static const char *const reasons[] = {
+        [RETRAIN_IDENTICAL] = "identical",
+        [RETRAIN_WITHDRAWN] = "withdrawn",
+        [RETRAIN_PINNED] = "pinned",
+        [RETRAIN_UNCHANGED] = "unchanged",
+    };
     bool published = result == RETRAIN_PUBLISHED;
+    bool live = published || result == RETRAIN_IDENTICAL;
     json_t *object = json_object();
 
-    warn_of_pin(model, result);
+    warn_of_result(model, result, failure);
     set_text(object, "model", model);
     if (report != NULL) {
         json_object_update_new(object, report_json(report, published));
         /* This names files, so it is not stored for the eyes of all who may read the model. */
         json_object_set_new(object, "read", tally_json(report->tally));
-        if (published && report->at_precision.precision > 0)
+        if (live)
+            json_object_set_new(object, "version", json_integer(report->version));
+        if (live && report->at_precision.precision > 0)
             json_object_set_new(object, "at_precision", coverage_json(&report->at_precision));
     }
     json_object_set_new(object, "published", json_boolean(published));
     if (!published)
-        set_text(object, "reason", result == RETRAIN_PINNED ? "pinned" : failure->text);
+        set_text(object, "reason", result == RETRAIN_FAILED ? failure->text : reasons[result]);
     command_print_json(object);
 }
 
@@ -167,5 +191,5 @@ const struct retrain_observer training_as_text = {
 };
 
 const struct retrain_observer training_as_json = {
-    training_print_waiting, print_progress, print_warning, print_nothing, print_nothing, print_json,
+    training_print_waiting, print_progress, print_warning, print_nothing, warn_of_inbox, print_json,
 };

@@ -2,16 +2,18 @@
 #include "trainer/retrain/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     ITEM_LIMIT = 16 << 20,
-    ITEM_TIME = G_USEC_PER_SEC / 10,
     WAIT_STEP = G_USEC_PER_SEC,
 };
 
@@ -28,9 +30,10 @@ static _Noreturn void run_job(child_job *job, void *context, FILE *parent)
     _exit(fflush(parent) == 0 ? EX_OK : EX_IOERR);
 }
 
-static bool patience_is_spent(const struct child *child)
+static bool time_is_up(const struct child *child)
 {
-    return child->full_patience != ENDLESS_PATIENCE && child->patience <= 0;
+    return child->time_limit != NO_TIME_LIMIT &&
+           child->waited >= (gint64)child->time_limit * G_USEC_PER_SEC;
 }
 
 /* In steps, so that the time for which the parent itself is suspended counts as one at most. */
@@ -39,19 +42,19 @@ static ssize_t read_patiently(void *cookie, char *buffer, size_t size)
     struct child *child = cookie;
     struct pollfd watched = {.fd = child->fd, .events = POLLIN};
 
-    while (!patience_is_spent(child)) {
+    while (!time_is_up(child)) {
         gint64 start = g_get_monotonic_time();
         int ready = poll(&watched, 1, WAIT_STEP / 1000);
         gint64 waited = g_get_monotonic_time() - start;
 
-        child->patience -= MIN(waited, WAIT_STEP);
+        child->waited += MIN(waited, WAIT_STEP);
         if (ready > 0)
             return read(child->fd, buffer, size);
     }
     return -1;
 }
 
-bool child_start(struct child *child_r, child_job *job, void *context, unsigned patience,
+bool child_start(struct child *child_r, child_job *job, void *context, unsigned time_limit,
                  struct failure *failure)
 {
     int ends[2];
@@ -64,23 +67,36 @@ bool child_start(struct child *child_r, child_job *job, void *context, unsigned 
 
     if (pid == 0) {
         close(ends[0]);
-        /*
-         * A parent that has changed user may not signal it. But the kernel hangs up on a stopped
-         * process group when its parent exits.
-         */
-        if (patience != ENDLESS_PATIENCE)
-            setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         run_job(job, context, fdopen(ends[1], "w"));
     }
     close(ends[1]);
-    *child_r = (struct child){.pid = pid, .fd = ends[0]};
-    child_r->patience = child_r->full_patience = (gint64)patience * G_USEC_PER_SEC;
+    *child_r =
+        (struct child){.pid = pid, .parent = getpid(), .fd = ends[0], .time_limit = time_limit};
     if (pid > 0)
         child_r->pipe = fopencookie(child_r, "r", (cookie_io_functions_t){.read = read_patiently});
     if (child_r->pipe != NULL)
         return true;
     close(ends[0]);
     return fail(failure, EX_OSERR, "cannot start a process: %s", g_strerror(errno));
+}
+
+void child_close_files(FILE *parent)
+{
+    close_range(STDERR_FILENO + 1, (unsigned)fileno(parent) - 1, 0);
+    closefrom(fileno(parent) + 1);
+}
+
+bool child_become(const struct account *account, struct failure *failure)
+{
+    int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+
+    if (fd >= 0) {
+        dprintf(fd, "1000");
+        close(fd);
+    }
+    /* A change of user clears the parent's death signal. */
+    return account_become(account, failure) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0;
 }
 
 void child_send(FILE *parent, const void *item, size_t size)
@@ -104,7 +120,6 @@ GBytes *child_receive(struct child *child)
 
     if (length == 0 || fread(bytes, length, 1, child->pipe) != 1)
         return NULL;
-    child->patience = MIN(child->patience + ITEM_TIME, child->full_patience);
     return g_bytes_new_take(g_steal_pointer(&bytes), length);
 }
 
@@ -136,7 +151,11 @@ static int reap(struct child *child)
 
     fclose(g_steal_pointer(&child->pipe));
     close(child->fd);
-    waitpid(child->pid, &status, exiting ? 0 : WNOHANG);
+    if (getpid() != child->parent)
+        return status;
+    if (!exiting)
+        kill(child->pid, SIGKILL);
+    waitpid(child->pid, &status, 0);
     return status;
 }
 
@@ -152,9 +171,9 @@ bool child_finish(struct child *child, struct failure *failure)
         return true;
     if (ended && reported.status >= EX__BASE && reported.status <= EX__MAX)
         fail(failure, reported.status, "%.*s", (int)sizeof(reported.text) - 1, reported.text);
-    else if (patience_is_spent(child))
-        fail(failure, EX_TEMPFAIL, "gave up waiting for process %d, which is stopped or stuck",
-             (int)child->pid);
+    else if (time_is_up(child))
+        fail(failure, EX_TEMPFAIL, "gave up after %u seconds (training.time_limit)",
+             child->time_limit);
     else
         fail(failure, EX_SOFTWARE, "a training process ended early: %s",
              WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it gave no result");

@@ -9,30 +9,36 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "model/base/failure.h"
+#include "config/account.h"
 
 enum {
-    ENDLESS_PATIENCE = 0
+    NO_TIME_LIMIT = 0
 };
 
 struct child {
     pid_t pid;
+    pid_t parent; /* its other children may receive from this one, but cannot end it */
     int fd;
-    FILE *pipe;      /* reads `fd` */
-    gint64 patience; /* microseconds of waiting that are left */
-    gint64 full_patience;
+    FILE *pipe;          /* reads `fd` */
+    unsigned time_limit; /* seconds */
+    gint64 waited;       /* microseconds */
     bool items_ended;
 };
 
 typedef bool child_job(void *context, FILE *parent, struct failure *failure);
 
 /*
- * The caller must have no other threads. The job fails once it has kept the parent waiting for
- * `patience` seconds, less a tenth of a second for each item. After success, finish or abandon the
- * child, and do not move the struct until then.
+ * The caller must have no other threads. The job is killed once it has kept the parent waiting for
+ * `time_limit` seconds in all, or when the parent dies. After success, finish or abandon the child,
+ * and do not move the struct until then.
  */
-bool child_start(struct child *child_r, child_job *job, void *context, unsigned patience,
+bool child_start(struct child *child_r, child_job *job, void *context, unsigned time_limit,
                  struct failure *failure);
+
+/* For a job: closes all that it inherited, but for the standard streams. */
+void child_close_files(FILE *parent);
+/* For a job: gives up root. If memory runs out, the largest such job is what the kernel kills. */
+bool child_become(const struct account *account, struct failure *failure);
 
 /* An item has from 1 byte to 16 MiB. */
 void child_send(FILE *parent, const void *item, size_t size);
@@ -49,7 +55,7 @@ void child_answer(struct child *child, const struct failure *failure);
 /* Waits for the job to end, and gives its outcome. */
 bool child_finish(struct child *child, struct failure *failure);
 
-/* The child ends when it next sends, and is not waited for. Does nothing once it has finished. */
+/* Kills the job. Does nothing once it has finished. */
 void child_abandon(struct child *child);
 
 #endif

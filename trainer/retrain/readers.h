@@ -3,8 +3,15 @@
 #define TRAINER_RETRAIN_READERS_H
 
 #include "config/account.h"
+#include "trainer/archive/listing.h"
 #include "trainer/archive/mail.h"
 #include "trainer/archive/tally.h"
+
+enum occasion {
+    OCCASION_BY_HAND,    /* the archives are on the command line */
+    OCCASION_CONFIGURED, /* they are in the configuration */
+    OCCASION_ALL,        /* it is one of all the configured models */
+};
 
 struct readers;
 
@@ -17,13 +24,30 @@ bool account_of_reader(const char *archive, const char *user, struct account *ac
                        struct failure *failure);
 
 /*
- * `as_owners` needs root. It starts the processes at once, so that the caller can give up root
- * before it takes their mail. Root's own archives are then read as nobody.
+ * Settles who reads what. Root leaves the reading to the archives' owners, and its own archives to
+ * nobody, unless they were named by hand or are a single model's and all root's.
  */
 struct readers *readers_new(const struct config *config, const struct model_entry *entry,
-                            bool as_owners, struct failure *failure);
+                            enum occasion occasion, struct failure *failure);
+bool readers_are_owners(const struct readers *readers);
 
-/* Like archive_read_labelled(). Call once. */
+/* The user who reads all of the mail for root, or 0 if there is none such. */
+uid_t readers_sole_owner(const struct readers *readers);
+
+/*
+ * Lists the archives as listing.h says, and appends the new keys to `keys`. Another process gets
+ * `time_limit` seconds.
+ */
+bool readers_list(struct readers *readers, GBytes *earlier, unsigned time_limit, GByteArray *keys,
+                  struct listing_counts *counts_r, struct failure *failure);
+
+/*
+ * Starts the owners' processes, if any. A child of the caller, having given up root, may then call
+ * readers_run(). Only the caller can end them, with readers_free().
+ */
+bool readers_start(struct readers *readers, struct failure *failure);
+
+/* Like archive_read_labelled(). Call once, after readers_start(). */
 bool readers_run(struct readers *readers, mail_sink *sink, void *context, struct tally *tally,
                  struct failure *failure);
 void readers_free(struct readers **readers);

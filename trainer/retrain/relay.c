@@ -6,7 +6,7 @@
  */
 #define SKIPPED_TYPE "(sst)" /* a category, a reason and a count */
 #define PASSED_TYPE "(bss)"  /* whether it is a folder, a path and a reason */
-#define INBOX_TYPE "b"       /* whether there is one */
+#define INBOX_TYPE "(bb)"    /* whether an archive has an inbox, and whether one lacks it */
 /* The members of struct text and of struct mail, in order. */
 #define TEXT_TYPE "(aayuba(tu))"
 #define MAIL_TYPE "(ay" TEXT_TYPE "uasayayayaybbb)"
@@ -126,7 +126,7 @@ void relay_send_tally(FILE *parent, const struct tally *tally)
     }
     send_passed(parent, tally->folders, true);
     send_passed(parent, tally->unreadable, false);
-    send_value(parent, g_variant_new(INBOX_TYPE, tally->has_inbox));
+    send_value(parent, g_variant_new(INBOX_TYPE, tally->has_inbox, tally->lacks_inbox));
 }
 
 static void add_to_tally(GVariant *item, struct tally *tally)
@@ -135,6 +135,8 @@ static void add_to_tally(GVariant *item, struct tally *tally)
     const char *reason;
     guint64 count;
     gboolean folder;
+    gboolean has_inbox;
+    gboolean lacks_inbox;
 
     if (g_variant_is_of_type(item, G_VARIANT_TYPE(SKIPPED_TYPE))) {
         g_variant_get(item, "(&s&st)", &name, &reason, &count);
@@ -144,7 +146,9 @@ static void add_to_tally(GVariant *item, struct tally *tally)
         g_tree_insert(folder ? tally->folders : tally->unreadable, safe_text(name),
                       safe_text(reason));
     } else if (g_variant_is_of_type(item, G_VARIANT_TYPE(INBOX_TYPE))) {
-        tally->has_inbox |= g_variant_get_boolean(item);
+        g_variant_get(item, INBOX_TYPE, &has_inbox, &lacks_inbox);
+        tally->has_inbox |= has_inbox;
+        tally->lacks_inbox |= lacks_inbox;
     }
 }
 

@@ -36,7 +36,8 @@ static json_t *version_json(const struct training_report *report)
             json_object_set_new(files, file_name(kind),
                                 json_integer((json_int_t)report->file_sizes[kind]));
     }
-    return json_pack("{si so so}", "version", (int)report->version, "replaced",
+    return json_pack("{si si so so}", "version", (int)report->version, "accepted",
+                     (int)report->summary->accepted, "replaced",
                      replaced > 0 ? json_integer(replaced) : json_null(), "files", files);
 }
 
@@ -67,6 +68,10 @@ json_t *report_json(const struct training_report *report, bool stored)
         summary->id, "held_out", evaluation_json(report->evaluation), "choices",
         choices_json(report->fitted.choices));
 
+    json_object_update_new(
+        object, json_pack("{sI sI sf sf}", "distinct", (json_int_t)summary->distinct,
+                          "near_duplicates", (json_int_t)summary->near_duplicates, "min_confidence",
+                          summary->min_confidence, "precision", summary->precision));
     if (stored)
         json_object_update_new(object, version_json(report));
     return object;
@@ -80,7 +85,7 @@ static struct category_size *add_category(struct summary *summary, const char *n
     return &g_array_index(summary->categories, struct category_size, summary->categories->len - 1);
 }
 
-static struct summary *empty_summary(void)
+struct summary *summary_empty(void)
 {
     struct summary *summary = g_new0(struct summary, 1);
 
@@ -88,22 +93,29 @@ static struct summary *empty_summary(void)
     return summary;
 }
 
-struct summary *summary_new(const struct corpus *corpus)
+struct summary *summary_new(const struct corpus *corpus, const struct corpus_notes *notes)
 {
-    struct summary *summary = empty_summary();
+    struct summary *summary = summary_empty();
 
     summary->trained = time(NULL);
-    summary->messages = corpus->example_count;
+    summary->near_duplicates = notes->near_duplicates;
+    summary->corrections = notes->corrections;
+    summary->category_count = corpus->category_count;
     for (size_t i = 0; i < corpus->category_count; i++)
         add_category(summary, corpus->categories[i]);
     for (size_t i = 0; i < corpus->example_count; i++) {
-        if (corpus->examples[i].category == corpus->category_count)
-            continue;
-        struct category_size *size =
-            &g_array_index(summary->categories, struct category_size, corpus->examples[i].category);
+        const struct example *example = &corpus->examples[i];
 
+        if (example->category >= corpus->category_count || example->guessed)
+            continue;
+
+        struct category_size *size =
+            &g_array_index(summary->categories, struct category_size, example->category);
+
+        summary->messages++;
+        summary->distinct += !example->redundant;
         size->messages++;
-        size->held_out += corpus->examples[i].held_out;
+        size->held_out += example->held_out;
     }
     return summary;
 }
@@ -116,8 +128,10 @@ static size_t count_in(const json_t *object, const char *key)
 struct summary *summary_parse(const char *text)
 {
     json_auto_t *report = json_loads(text, 0, NULL);
-    g_autoptr(summary_t) summary = empty_summary();
+    g_autoptr(summary_t) summary = summary_empty();
     json_t *categories = json_object_get(report, "categories");
+    json_t *held_out = json_object_get(report, "held_out");
+    json_t *inbox = json_object_get(held_out, "inbox");
     size_t total = 0;
     const char *name;
     json_t *category;
@@ -130,7 +144,15 @@ struct summary *summary_parse(const char *text)
     summary->trained = (int64_t)count_in(report, "trained");
     summary->replaced = (unsigned)count_in(report, "replaced");
     summary->messages = count_in(report, "messages");
-    summary->held_out = count_in(json_object_get(report, "held_out"), "messages");
+    summary->accepted = (unsigned)count_in(report, "accepted");
+    summary->distinct = count_in(report, "distinct");
+    summary->corrections = count_in(report, "corrections");
+    summary->category_count = json_object_size(categories);
+    summary->held_out = count_in(held_out, "messages");
+    summary->inbox_held_out = count_in(inbox, "messages");
+    summary->filed_away = json_number_value(json_object_get(inbox, "filed_away"));
+    summary->rough = json_unpack(report, "{sF sF}", "min_confidence", &summary->min_confidence,
+                                 "precision", &summary->precision) != 0;
     json_object_foreach(categories, name, category)
     {
         total += add_category(summary, name)->messages = count_in(category, "messages");

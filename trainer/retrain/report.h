@@ -22,11 +22,22 @@ typedef struct summary {
     char id[MODEL_ID_SIZE];
     int64_t trained;   /* seconds since 1970 */
     unsigned replaced; /* the version that was live before, or 0 */
-    size_t messages;
-    GArray *categories; /* struct category_size */
-    size_t held_out;    /* messages; the next two are measured on them */
+    unsigned accepted; /* the last version that an operator forced or went back from; 0 for none */
+    size_t messages;   /* in categories, as are the next */
+    size_t distinct;   /* counting near-duplicates as few */
+    size_t near_duplicates; /* left out of both; not read back */
+    size_t corrections;
+    size_t category_count;
+    GArray *categories; /* struct category_size; empty if only the model's files are left */
+    bool rough; /* so, or from version 1.0, which counted near-duplicates and held out other mail */
+
+    size_t held_out; /* filed messages; the next two are measured on them */
     double accuracy;
     double coverage;
+    size_t inbox_held_out; /* and this on these */
+    double filed_away;
+    double min_confidence; /* as they were set */
+    double precision;
 } summary_t;
 
 /* How much mail a model will tag at a precision, as its held-out mail showed. */
@@ -55,7 +66,8 @@ void report_clear(struct training_report *report);
 json_t *report_json(const struct training_report *report, bool stored);
 
 /* With the corpus's counts, and the time now. */
-struct summary *summary_new(const struct corpus *corpus);
+struct summary *summary_new(const struct corpus *corpus, const struct corpus_notes *notes);
+struct summary *summary_empty(void);
 /* From the text of report.json. NULL if that is NULL or damaged. */
 struct summary *summary_parse(const char *text);
 /* NULL if it has none of that name. */

@@ -2,19 +2,17 @@
 #ifndef TRAINER_RETRAIN_RETRAIN_H
 #define TRAINER_RETRAIN_RETRAIN_H
 
+#include "trainer/retrain/readers.h"
 #include "trainer/retrain/report.h"
 #include "trainer/store/store.h"
-
-enum occasion {
-    OCCASION_BY_HAND,    /* the archives are on the command line */
-    OCCASION_CONFIGURED, /* they are in the configuration */
-    OCCASION_ALL,        /* it is one of all the configured models */
-};
 
 enum retrain_result {
     RETRAIN_FAILED,
     RETRAIN_PUBLISHED,
-    RETRAIN_PINNED, /* so nothing was trained */
+    RETRAIN_IDENTICAL, /* to the live model, which stays */
+    RETRAIN_WITHDRAWN, /* the mailbox has too little left to learn from, so no version is live */
+    RETRAIN_PINNED,    /* so nothing was trained */
+    RETRAIN_UNCHANGED, /* nobody has filed mail, so nothing was trained; only for OCCASION_ALL */
 };
 
 /* Is told how a training goes. The calls may come in a child process. */
@@ -33,11 +31,11 @@ struct retraining {
     const struct config *config;
     const struct model_entry *entry;
     enum occasion occasion;
-    bool force; /* past the gate and a pin */
+    bool force; /* past the gate and a pin, and whether or not anything has changed */
     const struct retrain_observer *observer;
 };
 
-/* Leaving a pinned model alone is success. */
+/* Every result but RETRAIN_FAILED is success. `config` may be that of any model. */
 bool retrain(const struct retraining *retraining, struct failure *failure);
 
 /* A template finds every user, and most have sorted no mail into topics, and so have no model. */

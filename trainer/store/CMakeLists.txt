@@ -1,4 +1,5 @@
 add_library(trainer_store STATIC
+    acl.c
     publish.c
     store.c
     versions.c

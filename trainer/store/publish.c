@@ -11,7 +11,7 @@
 #include "model/score/model.h"
 #include "trainer/base/folder.h"
 
-static bool holds_only_models(const struct store *store)
+bool store_holds_only_models(const struct store *store)
 {
     g_autoptr(GPtrArray) names = folder_list(store->fd);
 
@@ -31,7 +31,7 @@ static bool admit_group(const struct store *store)
     if (fstat(store->fd, &status) != 0)
         return false;
     if (store->group == NO_GROUP || (status.st_mode & others) == others ||
-        !holds_only_models(store))
+        !store_holds_only_models(store))
         return true;
     return fchown(store->fd, (uid_t)-1, store->group) == 0 &&
            fchmod(store->fd, (status.st_mode & ALLPERMS) | S_IRGRP | S_IXGRP) == 0;
@@ -60,7 +60,7 @@ bool store_stage(struct store *store, uid_t writer, struct failure *failure)
     return admit_group(store) || store_cannot_write(store->path, failure);
 }
 
-/* Takes the staged files from their writer, who may have left anything there. */
+/* Their writer may have left anything there. */
 static bool adopt_files(const struct store *store)
 {
     if (fchown(store->staging, geteuid(), (gid_t)-1) != 0 || fchmod(store->staging, 0700) != 0)
@@ -85,6 +85,11 @@ static bool adopt_files(const struct store *store)
            fchmod(store->staging, 0750) == 0 && fsync(store->staging) == 0;
 }
 
+bool store_adopt(struct store *store, struct failure *failure)
+{
+    return adopt_files(store) || store_cannot_write(store->path, failure);
+}
+
 static bool move_link(struct store *store, const char *version, struct failure *failure)
 {
     if (symlinkat(version, store->fd, STORE_TEMPORARY) != 0 ||
@@ -94,10 +99,19 @@ static bool move_link(struct store *store, const char *version, struct failure *
     return true;
 }
 
-/* After a rollback the live version is an old one, and the one most worth keeping. */
-static void remove_old_versions(const struct store *store, size_t keep)
+static bool is_listed(const struct retention *retention, const struct version *version)
 {
-    size_t spare = keep - 1 - (versions_live(store->versions) != NULL);
+    for (size_t i = 0; i < KEPT_DAYS_LIMIT; i++) {
+        if (retention->also[i] == version->number)
+            return true;
+    }
+    return false;
+}
+
+/* After a rollback the live version is an old one, and the one most worth keeping. */
+static void remove_old_versions(const struct store *store, const struct retention *retention)
+{
+    size_t spare = retention->count - 1 - (versions_live(store->versions) != NULL);
 
     for (size_t i = store->versions->len; i-- > 0;) {
         const struct version *version = &g_array_index(store->versions, struct version, i);
@@ -106,9 +120,14 @@ static void remove_old_versions(const struct store *store, size_t keep)
             continue;
         if (spare > 0)
             spare--;
-        else
+        else if (!is_listed(retention, version))
             version_remove(store->fd, version);
     }
+}
+
+static bool clear_marks(struct store *store, struct failure *failure)
+{
+    return store_unmark(store, MARK_REFUSED, failure) && store_unmark(store, MARK_PINNED, failure);
 }
 
 unsigned store_next_number(const struct store *store)
@@ -118,18 +137,37 @@ unsigned store_next_number(const struct store *store)
     return count == 0 ? 1 : g_array_index(store->versions, struct version, count - 1).number + 1;
 }
 
-bool store_publish(struct store *store, size_t keep, struct failure *failure)
+bool store_publish(struct store *store, const struct retention *retention, struct failure *failure)
 {
     struct version version = version_numbered(store_next_number(store));
 
-    if (!adopt_files(store) ||
-        renameat(store->shelter, STORE_STAGING, store->fd, version.name) != 0 ||
+    if (renameat(store->shelter, STORE_STAGING, store->fd, version.name) != 0 ||
         fsync(store->fd) != 0)
         return store_cannot_write(store->path, failure);
     if (!move_link(store, version.name, failure))
         return false;
-    remove_old_versions(store, keep);
-    return store_unmark(store, MARK_REFUSED, failure) && store_unmark(store, MARK_PINNED, failure);
+    remove_old_versions(store, retention);
+    return clear_marks(store, failure);
+}
+
+bool store_renew(struct store *store, struct failure *failure)
+{
+    const char *const names[] = {file_name(FILE_EXEMPLARS), VERSION_REPORT};
+    const struct version *live = versions_live(store->versions);
+    int folder = live != NULL ? folder_open(store->fd, live->name) : -1;
+    bool ok = folder >= 0;
+
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(names); i++)
+        ok = renameat(store->staging, names[i], folder, names[i]) == 0 || errno == ENOENT;
+    ok = (ok && fsync(folder) == 0) || store_cannot_write(store->path, failure);
+    if (folder >= 0)
+        close(folder);
+    return ok && clear_marks(store, failure);
+}
+
+bool store_withdraw(struct store *store, struct failure *failure)
+{
+    return store_unmark(store, MODEL_CURRENT, failure) && clear_marks(store, failure);
 }
 
 bool store_roll_back(struct store *store, const struct version *version, struct failure *failure)

@@ -36,9 +36,9 @@ bool store_share(const struct store *store, int folder, const char *name)
     return fchownat(folder, name, owner, group, flags) == 0 || store->group == NO_GROUP;
 }
 
-static bool write_temporary(const struct store *store, const char *text)
+static bool write_temporary(const struct store *store, const void *bytes, size_t size)
 {
-    int fd = folder_write(store->fd, STORE_TEMPORARY, text);
+    int fd = folder_write(store->fd, STORE_TEMPORARY, bytes, size);
 
     if (fd < 0)
         return false;
@@ -182,14 +182,20 @@ void store_close(struct store **store)
     g_clear_pointer(store, g_free);
 }
 
+bool store_replace(struct store *store, const char *name, const void *bytes, size_t size,
+                   struct failure *failure)
+{
+    if (!write_temporary(store, bytes, size) ||
+        renameat(store->fd, STORE_TEMPORARY, store->fd, name) != 0 || fsync(store->fd) != 0)
+        return store_cannot_write(store->path, failure);
+    return true;
+}
+
 bool store_mark(struct store *store, const char *mark, const char *line, struct failure *failure)
 {
     g_autofree char *text = g_strconcat(line, "\n", NULL);
 
-    if (!write_temporary(store, text) ||
-        renameat(store->fd, STORE_TEMPORARY, store->fd, mark) != 0 || fsync(store->fd) != 0)
-        return store_cannot_write(store->path, failure);
-    return true;
+    return store_replace(store, mark, text, strlen(text), failure);
 }
 
 bool store_unmark(struct store *store, const char *mark, struct failure *failure)
@@ -201,8 +207,8 @@ bool store_unmark(struct store *store, const char *mark, struct failure *failure
 
 bool store_uses_name(const char *name)
 {
-    static const char *const ours[] = {MODEL_CURRENT, MARK_PINNED, MARK_REFUSED, STORE_SHELTER,
-                                       NULL};
+    static const char *const ours[] = {MODEL_CURRENT, MARK_PINNED, MARK_REFUSED,
+                                       STORE_SHELTER, STORE_STAMP, NULL};
 
     return g_strv_contains(ours, name) || version_is_name(name);
 }
@@ -211,5 +217,14 @@ bool store_owns(int folder, const char *name)
 {
     if (strcmp(name, VERSION_REPORT) == 0)
         return folder_has(folder, file_name(FILE_MANIFEST));
-    return store_uses_name(name) && version_live_number(folder) > 0;
+
+    g_autoptr(GArray) versions = store_uses_name(name) ? versions_list(folder) : NULL;
+
+    for (size_t i = 0; versions != NULL && i < versions->len; i++) {
+        const struct version *version = &g_array_index(versions, struct version, i);
+
+        if (version->live || version->report != NULL)
+            return true;
+    }
+    return false;
 }

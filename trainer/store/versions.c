@@ -1,13 +1,19 @@
 #include "trainer/store/versions.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "model/score/model_data.h"
 #include "trainer/base/folder.h"
 #include "trainer/base/safe_text.h"
+
+enum {
+    REPORTS_LIMIT = 256 << 20 /* bytes in all, since the folder may be a user's */
+};
 
 struct version version_numbered(unsigned number)
 {
@@ -35,17 +41,6 @@ bool version_is_name(const char *name)
     return parse_name(name, &version);
 }
 
-unsigned version_live_number(int model_folder)
-{
-    struct version version;
-    char name[sizeof(version.name)] = "";
-
-    if (readlinkat(model_folder, MODEL_CURRENT, name, sizeof(name) - 1) < 0)
-        return 0;
-    name[strcspn(name, "/")] = '\0';
-    return parse_name(name, &version) ? version.number : 0;
-}
-
 static void clear_version(void *version)
 {
     g_free(((struct version *)version)->report);
@@ -59,28 +54,62 @@ static int by_number(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
+/* The link may lead through others; and in a copy, an absolute one leads into the original. */
+static bool is_live(int model_folder, const char *name)
+{
+    char target[PATH_MAX] = "";
+    struct stat live;
+    struct stat status;
+
+    if (readlinkat(model_folder, MODEL_CURRENT, target, sizeof(target) - 1) < 0)
+        return false;
+
+    g_autofree char *last = g_path_get_basename(target);
+
+    if (version_is_name(last))
+        return strcmp(last, name) == 0;
+    return fstatat(model_folder, MODEL_CURRENT, &live, 0) == 0 &&
+           fstatat(model_folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           live.st_dev == status.st_dev && live.st_ino == status.st_ino;
+}
+
+static void read_reports(int model_folder, GArray *versions)
+{
+    size_t total = 0;
+
+    for (size_t i = versions->len; i-- > 0;) {
+        struct version *version = &g_array_index(versions, struct version, i);
+        int folder =
+            version->live || total < REPORTS_LIMIT ? folder_open(model_folder, version->name) : -1;
+
+        if (folder < 0)
+            continue;
+        version->report = folder_read(folder, VERSION_REPORT);
+        close(folder);
+        if (version->report != NULL) {
+            size_t size = strlen(version->report) + 1;
+
+            version->report = g_realloc(version->report, size);
+            total += size;
+        }
+    }
+}
+
 GArray *versions_list(int model_folder)
 {
     g_autoptr(GPtrArray) names = folder_list(model_folder);
     GArray *versions = g_array_new(false, false, sizeof(struct version));
     struct version version;
-    unsigned live = version_live_number(model_folder);
 
     g_array_set_clear_func(versions, clear_version);
     for (size_t i = 0; names != NULL && i < names->len; i++) {
         if (!parse_name(folder_name(names, i), &version))
             continue;
-
-        int folder = folder_open(model_folder, version.name);
-
-        if (folder >= 0) {
-            version.report = folder_read(folder, VERSION_REPORT);
-            close(folder);
-        }
-        version.live = version.number == live;
+        version.live = is_live(model_folder, version.name);
         g_array_append_val(versions, version);
     }
     g_array_sort(versions, by_number);
+    read_reports(model_folder, versions);
     return versions;
 }
 

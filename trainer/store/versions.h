@@ -27,9 +27,6 @@ struct marks {
 struct version version_numbered(unsigned number);
 bool version_is_name(const char *name);
 
-/* The number of the version that the link names, or 0. */
-unsigned version_live_number(int model_folder);
-
 /* An array of struct version, oldest first, which the caller unrefs. */
 GArray *versions_list(int model_folder);
 

@@ -26,10 +26,9 @@ static void start_until_stopped(struct child *child_r)
     assert_int_equal(waitpid(child_r->pid, NULL, WUNTRACED), child_r->pid);
 }
 
-static void end_stopped(const struct child *child)
+static void assert_gone(const struct child *child)
 {
-    assert_int_equal(kill(child->pid, SIGKILL), 0);
-    assert_int_equal(waitpid(child->pid, NULL, 0), child->pid);
+    assert_int_equal(kill(child->pid, 0), -1);
 }
 
 static void a_stopped_child_is_given_up(void **state G_GNUC_UNUSED)
@@ -44,7 +43,7 @@ static void a_stopped_child_is_given_up(void **state G_GNUC_UNUSED)
     assert_null(child_receive(&child));
     assert_false(child_finish(&child, &failure));
     assert_int_equal(failure.status, EX_TEMPFAIL);
-    end_stopped(&child);
+    assert_gone(&child);
 }
 
 static void a_stopped_child_can_be_abandoned(void **state G_GNUC_UNUSED)
@@ -53,7 +52,7 @@ static void a_stopped_child_can_be_abandoned(void **state G_GNUC_UNUSED)
 
     start_until_stopped(&child);
     child_abandon(&child);
-    end_stopped(&child);
+    assert_gone(&child);
 }
 
 static bool die(void *context G_GNUC_UNUSED, FILE *parent G_GNUC_UNUSED,
@@ -68,7 +67,7 @@ static void a_killed_child_is_a_failure(void **state G_GNUC_UNUSED)
     struct failure failure;
     struct child child;
 
-    assert_true(child_start(&child, die, NULL, ENDLESS_PATIENCE, &failure));
+    assert_true(child_start(&child, die, NULL, NO_TIME_LIMIT, &failure));
     assert_false(child_finish(&child, &failure));
     assert_string_equal(failure.text, "a training process ended early: Killed");
 }

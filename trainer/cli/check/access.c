@@ -32,7 +32,7 @@ bool access_try(const struct account *account, access_trial *trial, const char *
 
     if (geteuid() == account->uid)
         return trial(path, failure);
-    return child_start(&child, make_attempt, &attempt, ENDLESS_PATIENCE, failure) &&
+    return child_start(&child, make_attempt, &attempt, NO_TIME_LIMIT, failure) &&
            child_finish(&child, failure);
 }
 
