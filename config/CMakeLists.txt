@@ -12,8 +12,8 @@ add_library(config STATIC
     overrides.c
     path.c
     reader.c
-    spaces.c
     routing.c
+    spaces.c
     template.c
     training_settings.c
 )

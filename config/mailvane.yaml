@@ -94,6 +94,7 @@
 #  model_memory: 512M              # for the models that are kept loaded
 #  recipients: [example.org]       # tag only their mail
 #  trusted_clients: [192.0.2.25]   # their mail passes untouched
+#  route_memory: /var/lib/mailvane-milter/routes   # keeps threads across a restart
 #  routes:                         # send a recipient's mail to an address per category
 #    support@example.org:
 #      billing: billing@example.org

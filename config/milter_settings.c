@@ -36,6 +36,7 @@ const struct config_key milter_keys[] = {
     {CONFIG_KEY(milter_settings, trusted_clients, KEY_LIST), .check = network_check},
     {CONFIG_KEY(milter_settings, routes, KEY_MAPS), .check_name = address_check_mailbox,
      .check = address_check_mailbox, .fold_names = true},
+    {CONFIG_KEY(milter_settings, route_memory, KEY_PATH)},
     {CONFIG_KEY(milter_settings, model_memory, KEY_SIZE), .min = 1},
     {0},
 };

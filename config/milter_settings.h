@@ -20,6 +20,7 @@ struct milter_settings {
     struct string_list recipients;      /* see address_match(); only their mail is tagged */
     struct string_list trusted_clients; /* see network_contains(); their mail passes untouched */
     struct string_maps routes;          /* recipient, then category, then the address it goes to */
+    const char *route_memory;           /* the file that keeps conversations across a restart */
     uint64_t model_memory;              /* bytes for the models that are kept loaded */
 };
 

@@ -1,14 +1,18 @@
 add_library(milter_daemon STATIC
     arguments.c
+    audience.c
     callbacks.c
+    conversation.c
     edits.c
+    envelope.c
     errand.c
     in_flight.c
     listener.c
     log.c
     metrics.c
     model_cache.c
-    routes.c
+    reading.c
+    route_memory.c
     service.c
     transaction.c
     upkeep.c

@@ -1,6 +1,7 @@
 #include "milter/callbacks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "config/network.h"
 #include "milter/edits.h"
@@ -51,9 +52,12 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
     *steps_r |= connection->unanswered;
     free(smfi_getpriv(context));
     smfi_setpriv(context, connection);
-    /* The policy must know of a login, whatever macros the MTA is set to send. */
-    if ((actions & SMFIF_SETSYMLIST) != 0)
+    /* The policy needs these, whatever macros the MTA is set to send. */
+    if ((actions & SMFIF_SETSYMLIST) != 0) {
+        smfi_setsymlist(context, SMFIM_CONNECT, "j v {enable_original_recipient}");
         smfi_setsymlist(context, SMFIM_ENVFROM, "i {auth_authen} {auth_type}");
+        smfi_setsymlist(context, SMFIM_ENVRCPT, "{rcpt_mailer}");
+    }
     return SMFIS_CONTINUE;
 }
 
@@ -62,18 +66,29 @@ static sfsistat reply(const struct connection *connection, unsigned long stage)
     return (connection->unanswered & stage) != 0 ? SMFIS_NOREPLY : SMFIS_CONTINUE;
 }
 
-static bool has_macro(SMFICTX *context, char *name)
+/* NULL if it is missing or empty. */
+static const char *macro(SMFICTX *context, char *name)
 {
     const char *value = smfi_getsymval(context, name);
 
-    return value != NULL && *value != '\0';
+    return value != NULL && *value != '\0' ? value : NULL;
 }
 
-static void begin_message(SMFICTX *context, struct connection *connection)
+/* `sender` is NULL if it is unknown. From sendmail(1) it comes without angle brackets. */
+static void begin_message(SMFICTX *context, struct connection *connection, const char *sender)
 {
-    transaction_begin(&connection->transaction,
-                      connection->client_known ? &connection->client : NULL,
-                      has_macro(context, "{auth_authen}") || has_macro(context, "{auth_type}"));
+    /* No macro of Postfix's own: `mailvane check` has it passed in milter_macro_defaults. */
+    const char *keeps_recipients = macro(context, "{enable_original_recipient}");
+    const struct origin origin = {
+        .client = connection->client_known ? &connection->client : NULL,
+        .authenticated =
+            macro(context, "{auth_authen}") != NULL || macro(context, "{auth_type}") != NULL,
+        .null_sender = sender != NULL && (*sender == '\0' || strcmp(sender, "<>") == 0),
+        .forgets_recipients =
+            keeps_recipients != NULL && g_ascii_strcasecmp(keeps_recipients, "no") == 0,
+    };
+
+    transaction_begin(&connection->transaction, &origin);
 }
 
 /* The connection, with a message under way whatever order the MTA's commands came in. */
@@ -82,7 +97,7 @@ static struct connection *in_message(SMFICTX *context)
     struct connection *connection = smfi_getpriv(context);
 
     if (connection != NULL && connection->transaction.config == NULL)
-        begin_message(context, connection);
+        begin_message(context, connection, NULL);
     return connection;
 }
 
@@ -101,21 +116,25 @@ static sfsistat on_sender(SMFICTX *context, char **arguments)
 {
     struct connection *connection = smfi_getpriv(context);
 
-    (void)arguments;
     if (connection == NULL)
         return SMFIS_ACCEPT;
-    begin_message(context, connection);
+    begin_message(context, connection, arguments[0]);
     return reply(connection, SMFIP_NR_MAIL);
 }
 
 static sfsistat on_recipient(SMFICTX *context, char **arguments)
 {
     struct connection *connection = in_message(context);
+    const struct mta_macros macros = {
+        .host_name = macro(context, "j"),
+        .version = macro(context, "v"),
+        .mailer = macro(context, "{rcpt_mailer}"),
+    };
 
     if (connection == NULL)
         return SMFIS_ACCEPT;
     if (arguments[0] != NULL)
-        transaction_recipient(&connection->transaction, arguments);
+        transaction_recipient(&connection->transaction, arguments, &macros);
     return reply(connection, SMFIP_NR_RCPT);
 }
 

@@ -10,6 +10,13 @@
 /* The MTA supplies the CR. */
 #define FOLD "\n"
 
+static const char *queue_id_of(SMFICTX *context)
+{
+    const char *queue_id = smfi_getsymval(context, "i");
+
+    return queue_id != NULL ? queue_id : "NOQUEUE";
+}
+
 /* From the last copy down, since Postfix renumbers after each deletion and Sendmail does not. */
 static void remove_forged(SMFICTX *context, const struct transaction *transaction)
 {
@@ -30,9 +37,12 @@ static void add_headers(SMFICTX *context, const struct transaction *transaction,
     struct tag_header header;
 
     for (int kind = 0; kind < TAG_KIND_COUNT; kind++) {
-        if (tag_format(&transaction->config->headers, kind, transaction_model(transaction), verdict,
-                       FOLD, &header))
-            smfi_addheader(context, header.name, header.value);
+        if (!tag_format(&transaction->config->headers, kind, transaction_model(transaction),
+                        verdict, FOLD, &header))
+            continue;
+        if (kind == TAG_STATUS && transaction->by_thread)
+            tag_add_thread_route(&header, FOLD);
+        smfi_addheader(context, header.name, header.value);
     }
 }
 
@@ -56,48 +66,75 @@ static void tag_subject(SMFICTX *context, struct transaction *transaction,
 
 static bool add_target(SMFICTX *context, const struct recipient *recipient)
 {
-    const char *target = recipient->target;
     char address[sizeof(struct address) + sizeof("<>")];
 
-    snprintf(address, sizeof(address), *target == '<' ? "%s" : "<%s>", target);
+    snprintf(address, sizeof(address), "<%s>", recipient->target);
     /* An older MTA can add a recipient, but not its arguments. */
-    return (recipient->dsn != NULL &&
-            smfi_addrcpt_par(context, address, recipient->dsn) == MI_SUCCESS) ||
+    return (recipient->target_dsn != NULL &&
+            smfi_addrcpt_par(context, address, recipient->target_dsn) == MI_SUCCESS) ||
            smfi_addrcpt(context, address) == MI_SUCCESS;
 }
 
-/* Nobody is removed until every new recipient is in. Returns how many were replaced. */
-static unsigned reroute(SMFICTX *context, struct recipient_list *list, const char *category)
+/* Removals come first: Postfix may rewrite a target into the old address, and remove both. */
+static bool edit_envelope(SMFICTX *context, const void *data)
 {
-    unsigned replaced = 0;
+    const struct envelope *envelope = data;
 
-    routes_plan(list, category);
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].add_target && !add_target(context, &list->items[i]))
-            return 0;
-    }
-    for (size_t i = 0; i < list->count; i++) {
-        const struct recipient *recipient = &list->items[i];
+    for (size_t i = 0; i < envelope->count; i++) {
+        const struct recipient *recipient = &envelope->items[i];
 
-        if (recipient->remove && smfi_delrcpt(context, recipient->address) == MI_SUCCESS)
-            replaced++;
+        if (recipient->remove && smfi_delrcpt(context, recipient->address) != MI_SUCCESS)
+            return false;
         if (recipient->short_form != NULL)
             smfi_delrcpt(context, recipient->short_form);
     }
-    return replaced;
+    for (size_t i = 0; i < envelope->count; i++) {
+        if (envelope->items[i].target != NULL && !add_target(context, &envelope->items[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Returns how many recipients were replaced. */
+static unsigned reroute(SMFICTX *context, struct transaction *transaction)
+{
+    unsigned moved = transaction_plan_routes(transaction);
+    const char *obstacle = NULL;
+
+    if (transaction->envelope.incomplete)
+        obstacle = "it has too many recipients";
+    /* It keeps one entry for a mailbox that two aliases share, and would remove that. */
+    else if (moved > 0 && transaction->origin.forgets_recipients)
+        obstacle = "with enable_original_recipient = no, Postfix could lose it";
+    else if (moved > 0 &&
+             !workarounds_send_together(edit_envelope, context, &transaction->envelope))
+        obstacle = "the MTA cannot take the changes to its recipients";
+    if (obstacle != NULL) {
+        log_warning("%s: not routed: %s", queue_id_of(context), obstacle);
+        return 0;
+    }
+    transaction_routed(transaction, smfi_getsymval(context, "j"), smfi_getsymval(context, "i"));
+    return moved;
 }
 
 /* What the log adds for the few messages that had more done to them. */
 static void describe_extras(const struct transaction *transaction, unsigned routed, char *text_r,
                             size_t size)
 {
+    const struct desk *unusual = transaction->desks;
     size_t length = 0;
 
     text_r[0] = '\0';
     if (transaction->forged_total > 0)
         length = snprintf(text_r, size, " forged=%u", transaction->forged_total);
-    if (transaction->routed)
-        snprintf(text_r + length, size - length, " routed=%u", routed);
+    if (transaction->desks == NULL || transaction->untagged == UNTAGGED_REJECTED)
+        return;
+    length += snprintf(text_r + length, size - length, " routed=%u", routed);
+    while (unusual != NULL && unusual->route.basis == ROUTE_VERDICT)
+        unusual = unusual->next;
+    if (unusual != NULL)
+        snprintf(text_r + length, size - length, " route=%s",
+                 route_basis_name(unusual->route.basis));
 }
 
 /* `verdict` is NULL if there was none. */
@@ -105,15 +142,13 @@ static void record(SMFICTX *context, const struct transaction *transaction,
                    const struct verdict *verdict, unsigned routed)
 {
     const struct model *model = transaction_model(transaction);
-    const char *queue_id = smfi_getsymval(context, "i");
+    const char *queue_id = queue_id_of(context);
     gint64 elapsed = g_get_monotonic_time() - transaction->start_time;
     bool tagged = transaction->untagged == UNTAGGED_NOT;
     const char *untagged = tagged ? "" : untagged_name(transaction->untagged);
     char quoted[QUOTED_NAME_SIZE];
     char extras[64];
 
-    if (queue_id == NULL)
-        queue_id = "NOQUEUE";
     describe_extras(transaction, routed, extras, sizeof(extras));
     if (verdict == NULL) {
         log_info("%s: untagged=%s time=%.2fms%s", queue_id, untagged, elapsed / 1e3, extras);
@@ -146,6 +181,9 @@ sfsistat edits_apply(SMFICTX *context, struct transaction *transaction)
         record(context, transaction, NULL, 0);
         return SMFIS_REJECT;
     }
+    /* First, since a route may lead to someone who is not to see the headers. */
+    if (transaction->desks != NULL)
+        routed = reroute(context, transaction);
     /* Before ours are added, or the indexes would count them. */
     remove_forged(context, transaction);
     if (transaction->untagged == UNTAGGED_NOT) {
@@ -153,9 +191,6 @@ sfsistat edits_apply(SMFICTX *context, struct transaction *transaction)
             tag_subject(context, transaction, &verdict);
         add_headers(context, transaction, &verdict);
     }
-    if (decided && transaction->routed && verdict.doubt == DOUBT_NONE)
-        routed = reroute(context, &transaction->recipients,
-                         tag_category(transaction_model(transaction), &verdict));
     record(context, transaction, decided ? &verdict : NULL, routed);
     return SMFIS_CONTINUE;
 }

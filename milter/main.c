@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "milter/audience.h"
 #include "milter/callbacks.h"
 #include "milter/in_flight.h"
 #include "milter/log.h"
@@ -92,6 +93,7 @@ static bool run(const struct arguments *arguments, struct failure *failure)
 
     service_prepare();
     workspace_prepare();
+    audience_prepare();
     block_signals();
     if (!start(arguments, failure))
         return false;

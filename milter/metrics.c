@@ -30,6 +30,7 @@ static const struct {
     [EVENT_MODEL_ERROR] = {"errors_total", "model", NULL},
     [EVENT_PROTOCOL_ERROR] = {"errors_total", "protocol", NULL},
     [EVENT_METRICS_ERROR] = {"errors_total", "metrics", NULL},
+    [EVENT_MEMORY_ERROR] = {"errors_total", "route-memory", NULL},
 };
 
 /* By name, so that counts carry on from one model to the next. */
@@ -58,6 +59,7 @@ const char *untagged_name(enum untagged reason)
     static const char *const names[UNTAGGED_COUNT] = {
         [UNTAGGED_TRUSTED_CLIENT] = "trusted-client",
         [UNTAGGED_AUTHENTICATED] = "authenticated-sender",
+        [UNTAGGED_LEAVING] = "leaving",
         [UNTAGGED_UNLISTED_RECIPIENT] = "unlisted-recipient",
         [UNTAGGED_NO_MODEL] = "no-model",
         [UNTAGGED_NO_MEMORY] = "no-memory",
@@ -201,14 +203,14 @@ static void print_counters(GString *out)
     metrics_print_value(out, "log_lines_lost_total", NULL, NULL, log_lines_lost());
 }
 
-void metrics_write(const char *path, void (*print_more)(GString *))
+void metrics_write(const char *path, const char *more)
 {
     static atomic_bool failing;
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
 
     print_counters(text);
-    print_more(text);
+    g_string_append(text, more);
     if (!g_file_set_contents_full(path, text->str, text->len, G_FILE_SET_CONTENTS_CONSISTENT, 0644,
                                   &error)) {
         metrics_count(EVENT_METRICS_ERROR, 1);

@@ -10,6 +10,7 @@ enum untagged {
     UNTAGGED_NOT, /* it did get them */
     UNTAGGED_TRUSTED_CLIENT,
     UNTAGGED_AUTHENTICATED,
+    UNTAGGED_LEAVING,
     UNTAGGED_UNLISTED_RECIPIENT,
     UNTAGGED_NO_MODEL,
     UNTAGGED_NO_MEMORY,
@@ -26,6 +27,7 @@ enum event {
     EVENT_MODEL_ERROR,
     EVENT_PROTOCOL_ERROR,
     EVENT_METRICS_ERROR,
+    EVENT_MEMORY_ERROR,
     EVENT_COUNT,
 };
 
@@ -37,9 +39,9 @@ void metrics_count_untagged(enum untagged reason);
 
 /*
  * Replaces the file that node_exporter's textfile collector reads, and logs the first of a run of
- * failures.
+ * failures. `more` is further text for it.
  */
-void metrics_write(const char *path, void (*print_more)(GString *));
+void metrics_write(const char *path, const char *more);
 
 /* The lines that introduce a metric. `name` lacks the "mailvane_" that every name begins with. */
 void metrics_print_heading(GString *out, const char *name, const char *type, const char *help);

@@ -1,5 +1,6 @@
 #include "milter/model_cache.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/template.h"
 #include "milter/errand.h"
 #include "milter/log.h"
 #include "milter/metrics.h"
@@ -25,6 +27,7 @@ struct stamp {
     ino_t inode;
     struct timespec changed;
     time_t modified;
+    bool has_link; /* the model folder has one, even if it leads nowhere or cannot be read */
 };
 
 /* Slots are never freed or unlinked, so the list can be walked with the lock dropped between. */
@@ -33,7 +36,8 @@ struct cache_slot {
     guint hash;
     bool configured;
     bool pinned;
-    bool checking; /* its stamp is being taken */
+    bool held_by_link; /* the held model was found by the link */
+    bool checking;     /* its stamp is being taken */
     bool loading;
     struct timespec deadline; /* for waiting on that load */
     struct held_model *held;
@@ -52,16 +56,21 @@ static uint64_t uses;
 static uint64_t memory_cap;
 static enum method method;
 
-/* `folder` is a model folder or a version folder. All zero if it is neither. */
+/* `folder` is a model folder or a version folder. Its times are zero if it is neither. */
 static struct stamp stamp_take(const char *folder)
 {
     char link[PATH_MAX];
     struct stat status;
+    bool found;
+    bool has_link;
 
     snprintf(link, sizeof(link), "%s/" MODEL_CURRENT, folder);
-    if (stat(link, &status) != 0 && stat(folder, &status) != 0)
-        return (struct stamp){0};
+    found = stat(link, &status) == 0;
+    has_link = found || lstat(link, &status) == 0 || errno != ENOENT;
+    if (!found && stat(folder, &status) != 0)
+        return (struct stamp){.has_link = has_link};
     return (struct stamp){
+        .has_link = has_link,
         .device = status.st_dev,
         .inode = status.st_ino,
         .changed = status.st_ctim,
@@ -178,6 +187,7 @@ static struct held_model *read_model(struct cache_slot *slot, struct failure *fa
         return NULL;
     }
     slot->trained = opened.modified;
+    slot->held_by_link = before.has_link;
     return held;
 }
 
@@ -188,6 +198,9 @@ static void finish_load(struct cache_slot *slot)
     struct cache_slot *victim;
 
     if (held == NULL) {
+        /* Harm to the files is an accident, but to remove the link is to withdraw the model. */
+        if (slot->held_by_link && !slot->stamp.has_link)
+            replace_model(slot, NULL);
         complain(slot, &failure);
     } else {
         slot->retry_time = 0;
@@ -305,19 +318,22 @@ bool model_cache_look_up(const char *folder, bool *exists_r)
 {
     static const struct errand errand = {look_up, NULL, sizeof(struct look_up),
                                          LOOK_UP_MILLISECONDS};
-    struct look_up wanted = {0};
+    struct look_up wanted;
     const struct cache_slot *slot;
 
-    g_strlcpy(wanted.folder, folder, sizeof(wanted.folder));
-    if (errand_run(&errand, folder, &wanted)) {
-        *exists_r = wanted.exists;
-        return true;
-    }
+    /* model_cache_refresh() has its eye on a loaded model's folder. */
     pthread_mutex_lock(&lock);
     slot = known_slot(folder);
-    *exists_r = slot != NULL && slot->held != NULL;
+    *exists_r = slot != NULL && slot->held != NULL && slot->retry_time == 0;
     pthread_mutex_unlock(&lock);
-    return *exists_r;
+    if (*exists_r)
+        return true;
+    wanted = (struct look_up){0};
+    g_strlcpy(wanted.folder, folder, sizeof(wanted.folder));
+    if (!errand_run(&errand, folder, &wanted))
+        return false;
+    *exists_r = wanted.exists;
+    return true;
 }
 
 void model_cache_release(struct held_model **held)
@@ -381,21 +397,32 @@ struct model_state {
     size_t size;    /* 0 if it is not loaded */
 };
 
-static GArray *list_models(void)
+/* `matches` are those of the template: users may have got models since the slots were made. */
+static GArray *list_models(const GPtrArray *matches)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(struct model_state));
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
 
     pthread_mutex_lock(&lock);
-    for (const struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
+    for (struct cache_slot *slot = slots; slot != NULL; slot = slot->next) {
         struct model_state state = {.folder = slot->folder, .trained = slot->trained};
 
         if (slot->held != NULL)
             state.size = model_size(slot->held->model);
-        if (slot->configured || slot->held != NULL)
+        if (slot->configured || slot->held != NULL) {
             g_array_append_val(list, state);
+            g_hash_table_add(listed, slot->folder);
+        }
     }
     pthread_mutex_unlock(&lock);
 
+    for (guint i = 0; i < matches->len; i++) {
+        struct template_match *match = matches->pdata[i];
+        const struct model_state state = {.folder = match->path};
+
+        if (g_hash_table_add(listed, match->path))
+            g_array_append_val(list, state);
+    }
     for (guint i = 0; i < list->len; i++) {
         struct model_state *state = &g_array_index(list, struct model_state, i);
 
@@ -405,9 +432,11 @@ static GArray *list_models(void)
     return list;
 }
 
-void model_cache_print_metrics(GString *out)
+void model_cache_print_metrics(const char *model_template, GString *out)
 {
-    g_autoptr(GArray) models = list_models();
+    g_autoptr(GPtrArray) matches =
+        *model_template != '\0' ? template_matches(model_template) : g_ptr_array_new();
+    g_autoptr(GArray) models = list_models(matches);
     const struct model_state *first = (const struct model_state *)(void *)models->data;
 
     metrics_print_heading(out, "model_age_seconds", "gauge",

@@ -1,6 +1,7 @@
 /*
  * The models in memory, by folder. Each is loaded on first use, replaced when a new version is
- * published, and dropped, least recently used first, to stay under the memory cap. No file is read
+ * published, and dropped when its link is removed or, least recently used first, to stay under the
+ * memory cap. No file is read
  * with the cache locked, so a load delays only the messages that need that very model.
  */
 #ifndef MILTER_MODEL_CACHE_H
@@ -28,8 +29,7 @@ void model_cache_release(struct held_model **held);
 /* Whether the last attempt to load the folder failed, and why. */
 bool model_cache_failure(const char *folder, struct failure *failure_r);
 
-/* Whether a folder exists. Fails if its disk does not say in half a second, and it is not loaded.
- */
+/* Whether a folder exists. Fails if its disk does not say in half a second. */
 bool model_cache_look_up(const char *folder, bool *exists_r);
 
 /*
@@ -41,7 +41,10 @@ void model_cache_configure(const struct config *config, const GPtrArray *entries
 /* Begins to take up whatever has been published since the last call. */
 void model_cache_refresh(void);
 
-/* Reads the models' folders, so it belongs on an errand. */
-void model_cache_print_metrics(GString *out);
+/*
+ * Of the configured models, and all that now fit `model_template`, which may be empty. Reads their
+ * folders, so it belongs on an errand.
+ */
+void model_cache_print_metrics(const char *model_template, GString *out);
 
 #endif

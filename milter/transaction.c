@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "config/network.h"
+#include "milter/conversation.h"
 
 static bool is_trusted(const struct string_list *networks, const struct in6_addr *client)
 {
@@ -26,79 +27,103 @@ static bool passes_untouched(const struct transaction *transaction)
     return transaction->untagged == UNTAGGED_TRUSTED_CLIENT;
 }
 
-void transaction_begin(struct transaction *transaction, const struct in6_addr *client,
-                       bool authenticated)
+void transaction_begin(struct transaction *transaction, const struct origin *origin)
 {
     transaction_end(transaction);
     transaction->config = in_flight_enter(&transaction->ticket);
-    transaction->authenticated = authenticated;
-    if (is_trusted(&transaction->config->milter.trusted_clients, client))
+    transaction->origin = *origin;
+    if (is_trusted(&transaction->config->milter.trusted_clients, origin->client))
         leave_untagged(transaction, UNTAGGED_TRUSTED_CLIENT);
 }
 
-/* Why a recipient may not see our headers. `address` is NULL if it is malformed. */
-static enum untagged objection(const struct transaction *transaction, const struct address *address)
+/* As config_model_for(), but it does not wait on a disk that hangs. Empty if there is none. */
+static const char *model_folder(struct transaction *transaction, const char *recipient,
+                                char buffer[PATH_MAX])
 {
-    const struct string_list *listed = &transaction->config->milter.recipients;
+    const char *folder = config_model_candidate(transaction->config, recipient, buffer);
+    bool exists = true;
 
-    if (listed->count == 0)
-        return transaction->authenticated ? UNTAGGED_AUTHENTICATED : UNTAGGED_NOT;
-    if (address == NULL || address_match_list(address, listed) == ADDRESS_NO_MATCH)
-        return UNTAGGED_UNLISTED_RECIPIENT;
-    return UNTAGGED_NOT;
+    if (folder == buffer && (transaction->disk_hangs || !model_cache_look_up(folder, &exists))) {
+        transaction->disk_hangs = true;
+        return "";
+    }
+    if (!exists)
+        folder = transaction->config->model;
+    return folder != NULL ? folder : "";
+}
+
+/* Returns NULL when out of memory. */
+static const struct route *open_desk(struct transaction *transaction, const struct named_map *entry,
+                                     const char *folder)
+{
+    struct reading *reading = readings_find(&transaction->readings, folder);
+    struct desk *desk = transaction->desks;
+
+    while (desk != NULL && desk->entry != entry)
+        desk = desk->next;
+    if (desk != NULL)
+        return &desk->route;
+    if (reading == NULL || (desk = malloc(sizeof(*desk))) == NULL)
+        return NULL;
+    *desk = (struct desk){.next = transaction->desks,
+                          .entry = entry,
+                          .reading = reading,
+                          .facts.automatic = transaction->origin.null_sender};
+    reading->wanted = true;
+    transaction->desks = desk;
+    return &desk->route;
 }
 
 static void serve_with(struct transaction *transaction, const char *folder)
 {
-    if (transaction->served++ > 0) {
-        transaction->mixed_models |= g_strcmp0(folder, transaction->folder) != 0;
-    } else if (folder != NULL) {
-        transaction->folder = strdup(folder);
-        if (transaction->folder == NULL)
-            leave_untagged(transaction, UNTAGGED_NO_MEMORY);
-    }
+    if (transaction->readings != NULL)
+        transaction->mixed_models |= strcmp(folder, transaction->readings->folder) != 0;
+    else if (readings_find(&transaction->readings, folder) == NULL)
+        leave_untagged(transaction, UNTAGGED_NO_MEMORY);
 }
 
-void transaction_recipient(struct transaction *transaction, char *const *arguments)
+void transaction_recipient(struct transaction *transaction, char *const *arguments,
+                           const struct mta_macros *macros)
 {
-    const struct string_maps *routes = &transaction->config->milter.routes;
-    const struct string_map *route;
+    const struct milter_settings *settings = &transaction->config->milter;
+    const struct named_map *entry;
+    const struct route *route = NULL;
     struct address address;
-    enum untagged reason;
-    char folder[PATH_MAX];
+    char buffer[PATH_MAX];
     bool parsed;
 
     if (passes_untouched(transaction))
         return;
     parsed = address_parse(arguments[0], &address);
-    reason = objection(transaction, parsed ? &address : NULL);
-    route = parsed ? routes_find(routes, &address) : NULL;
+    entry = parsed ? routing_find(&settings->routes, &address) : NULL;
 
     /* Every recipient gets the same headers, so one who may not see them decides for all. */
-    leave_untagged(transaction, reason);
-    if (routes->count > 0)
-        routes_add_recipient(&transaction->recipients, arguments, route);
-    transaction->routed |= route != NULL;
-    if (reason == UNTAGGED_NOT || route != NULL)
-        serve_with(transaction, config_model_for(transaction->config, arguments[0], folder));
+    leave_untagged(transaction,
+                   audience_of_recipient(settings, macros, transaction->origin.authenticated,
+                                         parsed ? &address : NULL));
+    if (entry != NULL || (transaction->untagged == UNTAGGED_NOT && !transaction->mixed_models)) {
+        const char *folder = model_folder(transaction, arguments[0], buffer);
+
+        serve_with(transaction, folder);
+        route = entry != NULL ? open_desk(transaction, entry, folder) : NULL;
+    }
+    if (settings->routes.count > 0)
+        envelope_add(&transaction->envelope, arguments, route);
 }
 
-/* The envelope is complete, so the model is known, and with it how to read the message. */
+/* The envelope is complete, so the models are known, and with them how to read the message. */
 static void begin_content(struct transaction *transaction)
 {
+    struct reading *shown = transaction->readings;
+
     if (transaction->start_time != 0)
         return;
     transaction->start_time = g_get_monotonic_time();
-    if ((transaction->untagged != UNTAGGED_NOT && !transaction->routed) ||
-        transaction->mixed_models)
-        return;
-    if (transaction->folder != NULL)
-        transaction->held_model = model_cache_get(transaction->folder);
-    if (transaction->held_model == NULL)
+    if (shown != NULL && transaction->untagged == UNTAGGED_NOT && !transaction->mixed_models)
+        shown->wanted = true;
+    readings_start(transaction->readings);
+    if (!transaction->mixed_models && transaction_model(transaction) == NULL)
         leave_untagged(transaction, UNTAGGED_NO_MODEL);
-    else
-        transaction->reader =
-            workspace_borrow_reader(model_text_settings(transaction->held_model->model));
 }
 
 static void keep_subject(struct transaction *transaction, const char *name, const char *value)
@@ -124,39 +149,38 @@ void transaction_header(struct transaction *transaction, const char *name, const
         transaction->forged[kind]++;
         transaction->forged_total++;
     }
-    if (transaction->reader == NULL)
-        return;
-    message_feed_header(transaction->reader->message, name, value);
+    readings_feed_header(transaction->readings, name, value);
     if (settings->subject_tag)
         keep_subject(transaction, name, value);
+    for (struct desk *desk = transaction->desks; desk != NULL; desk = desk->next)
+        routing_note_header(desk->entry, name, value, &desk->facts);
+    if (transaction->config->milter.routes.count > 0 && g_ascii_strcasecmp(name, "Received") == 0)
+        transaction->returning |= conversation_has_passed(value, &transaction->by_thread);
 }
 
 void transaction_body(struct transaction *transaction, const char *bytes, size_t length)
 {
     begin_content(transaction);
-    if (transaction->reader != NULL)
-        message_feed_body(transaction->reader->message, bytes, length);
+    readings_feed_body(transaction->readings, bytes, length);
 }
 
 bool transaction_decide(struct transaction *transaction, struct verdict *verdict_r)
 {
-    struct verdict_settings settings = transaction->config->verdict;
+    const struct reading *shown = transaction->readings;
 
     begin_content(transaction);
     if (transaction->forged_total > FORGED_HEADER_LIMIT) {
         transaction->untagged = UNTAGGED_REJECTED;
         return false;
     }
+    readings_finish(transaction->readings, transaction->config);
     if (transaction->mixed_models) {
-        verdict_init(verdict_r, settings.method, DOUBT_MIXED_MODELS, 0);
+        verdict_init(verdict_r, transaction->config->verdict.method, DOUBT_MIXED_MODELS, 0);
         return true;
     }
-    if (transaction->reader != NULL) {
-        /* Across a reload, the model may have been opened for another method. */
-        settings.method = transaction->held_model->method;
-        if (workspace_classify(transaction->held_model->model, &settings,
-                               message_finish(transaction->reader->message), verdict_r))
-            return true;
+    if (shown != NULL && shown->text != NULL) {
+        *verdict_r = shown->verdict;
+        return true;
     }
     leave_untagged(transaction, UNTAGGED_NO_MEMORY);
     return false;
@@ -164,7 +188,47 @@ bool transaction_decide(struct transaction *transaction, struct verdict *verdict
 
 const struct model *transaction_model(const struct transaction *transaction)
 {
-    return transaction->held_model != NULL ? transaction->held_model->model : NULL;
+    const struct reading *shown = transaction->readings;
+
+    return shown != NULL && shown->held != NULL && !transaction->mixed_models ? shown->held->model
+                                                                              : NULL;
+}
+
+unsigned transaction_plan_routes(struct transaction *transaction)
+{
+    for (struct desk *desk = transaction->desks; desk != NULL; desk = desk->next) {
+        const struct reading *reading = desk->reading;
+
+        desk->facts.returning |= transaction->returning;
+        if (reading->text != NULL) {
+            desk->facts.verdict = tag_category(reading->held->model, &reading->verdict);
+            desk->facts.thread =
+                conversation_category(desk->entry, reading->held->model, reading->text);
+        }
+        desk->route = routing_decide(desk->entry, &desk->facts);
+    }
+    return envelope_plan(&transaction->envelope);
+}
+
+void transaction_routed(struct transaction *transaction, const char *host_name,
+                        const char *queue_id)
+{
+    bool moved = false;
+
+    for (size_t i = 0; i < transaction->envelope.count; i++) {
+        const char *target = transaction->envelope.items[i].target;
+
+        if (target != NULL)
+            leave_untagged(transaction,
+                           audience_of_target(&transaction->config->milter, host_name, target));
+        moved |= target != NULL;
+    }
+    for (const struct desk *desk = transaction->desks; desk != NULL; desk = desk->next) {
+        conversation_note_route(desk->entry, desk->reading->text, &desk->route);
+        transaction->by_thread |= desk->route.basis == ROUTE_THREAD;
+    }
+    if (moved && queue_id != NULL)
+        conversation_note_passage(queue_id, transaction->by_thread);
 }
 
 void transaction_end(struct transaction *transaction)
@@ -172,10 +236,14 @@ void transaction_end(struct transaction *transaction)
     if (transaction->config == NULL)
         return;
     free(transaction->subject);
-    workspace_return_reader(&transaction->reader);
-    model_cache_release(&transaction->held_model);
-    routes_clear(&transaction->recipients);
-    free(transaction->folder);
+    readings_free(&transaction->readings);
+    envelope_clear(&transaction->envelope);
+    while (transaction->desks != NULL) {
+        struct desk *desk = transaction->desks;
+
+        transaction->desks = desk->next;
+        free(desk);
+    }
     in_flight_leave(&transaction->ticket);
     *transaction = (struct transaction){0};
 }

@@ -1,6 +1,7 @@
 #include "milter/upkeep.h"
 
 #include <semaphore.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "milter/errand.h"
@@ -8,6 +9,7 @@
 #include "milter/log.h"
 #include "milter/metrics.h"
 #include "milter/model_cache.h"
+#include "milter/route_memory.h"
 #include "milter/service.h"
 
 enum {
@@ -20,28 +22,56 @@ enum {
 
 static const struct arguments *arguments;
 static const struct config *config; /* the one in force */
-static GPtrArray *models;           /* its config_all_models() */
+static GPtrArray *all_models;       /* its config_all_models() */
 
 static sem_t requests;
 static sem_t stopped;
 static atomic_bool reload_wanted;
 static atomic_bool stop_wanted;
 
-static void write_metrics_to(void *path)
+/* Copies, since an overdue errand may outlast the configuration. */
+struct metrics_order {
+    char path[PATH_MAX];
+    char model_template[PATH_MAX]; /* may be empty */
+};
+
+static void write_metrics_to(void *data)
 {
-    metrics_write(path, model_cache_print_metrics);
+    const struct metrics_order *order = data;
+    g_autoptr(GString) models = g_string_new(NULL);
+
+    model_cache_print_metrics(order->model_template, models);
+    metrics_write(order->path, models->str);
 }
 
 static void write_metrics(void)
 {
-    static const struct errand errand = {write_metrics_to, NULL, PATH_MAX, WRITE_MILLISECONDS};
-    char path[PATH_MAX];
+    static const struct errand errand = {write_metrics_to, NULL, sizeof(struct metrics_order),
+                                         WRITE_MILLISECONDS};
+    struct metrics_order order = {0};
 
     if (config->milter.metrics_file == NULL)
         return;
-    g_strlcpy(path, config->milter.metrics_file, sizeof(path));
-    if (!errand_run(&errand, path, path))
+    g_strlcpy(order.path, config->milter.metrics_file, sizeof(order.path));
+    if (config->model_template != NULL)
+        g_strlcpy(order.model_template, config->model_template, sizeof(order.model_template));
+    if (!errand_run(&errand, order.path, &order))
         metrics_count(EVENT_METRICS_ERROR, 1);
+}
+
+/* Unless a place is named: where systemd has the service keep its state, or beside its files. */
+static char *route_memory_path(void)
+{
+    const char *state = getenv("STATE_DIRECTORY");
+    struct endpoint endpoint;
+    struct failure failure;
+
+    if (config->milter.route_memory != NULL)
+        return g_strdup(config->milter.route_memory);
+    if (state != NULL)
+        return g_build_filename(state, "routes", NULL);
+    endpoint_parse(config->milter.socket, &endpoint, &failure);
+    return g_strconcat(endpoint.tcp ? config->path : endpoint.path, ".routes", NULL);
 }
 
 /* A configuration on its way in. */
@@ -89,19 +119,25 @@ static void discard_proposal(void *data)
 
 static void adopt(struct config *new_config, GPtrArray *new_models)
 {
-    g_clear_pointer(&models, g_ptr_array_unref);
+    g_clear_pointer(&all_models, g_ptr_array_unref);
     config = new_config;
-    models = new_models;
+    all_models = new_models;
     log_set_target(config->milter.log);
+    if (config->milter.routes.count > 0) {
+        g_autofree char *path = route_memory_path();
+
+        route_memory_keep_in(path);
+    }
     in_flight_configure(new_config);
-    model_cache_configure(config, models);
+    model_cache_configure(config, all_models);
 }
 
 static bool needs_restart(const struct milter_settings *old, const struct milter_settings *changed)
 {
     return strcmp(old->socket, changed->socket) != 0 || old->socket_mode != changed->socket_mode ||
            g_strcmp0(old->socket_group, changed->socket_group) != 0 ||
-           g_strcmp0(old->user, changed->user) != 0;
+           g_strcmp0(old->user, changed->user) != 0 ||
+           (old->routes.count > 0 && g_strcmp0(old->route_memory, changed->route_memory) != 0);
 }
 
 static void reload(void)
@@ -118,14 +154,15 @@ static void reload(void)
         fail(&proposal.failure, EX_IOERR,
              "no answer from the disk of the configuration or a model");
     if (proposal.config == NULL) {
-        model_cache_configure(config, models);
+        model_cache_configure(config, all_models);
         metrics_count(EVENT_CONFIG_ERROR, 1);
         write_metrics();
         log_warning("%s; keeping the old configuration", proposal.failure.text);
         return;
     }
     if (needs_restart(&config->milter, &proposal.config->milter))
-        log_warning("a change to the socket or the user takes effect only after a restart");
+        log_warning(
+            "a change to the socket, the user or route_memory takes effect only after a restart");
     adopt(proposal.config, proposal.models);
     metrics_count(EVENT_CONFIG_RELOAD, 1);
     write_metrics();
@@ -188,5 +225,6 @@ void upkeep_stop(void)
 
     stop_wanted = true;
     sem_post(&requests);
+    route_memory_flush();
     sem_clockwait(&stopped, CLOCK_MONOTONIC, &deadline);
 }

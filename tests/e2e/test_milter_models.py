@@ -73,6 +73,15 @@ def test_harm_to_the_live_files_changes_nothing(public_tmp, model, harm):
         assert milter.send(BILLING) == before
 
 
+def test_a_model_is_withdrawn_by_removing_its_link(public_tmp, model, sample_model):
+    with Milter(public_tmp, model) as milter:
+        assert milter.send(BILLING).category == "billing"
+        (model / "current").unlink()
+        wait_for_category(milter, None)
+        publish(sample_model, model)
+        wait_for_category(milter, "billing")
+
+
 @pytest.mark.parametrize("signal_number", [signal.SIGUSR1, signal.SIGHUP])
 def test_a_signal_reloads_the_configuration(public_tmp, model, signal_number):
     with Milter(public_tmp, config={"model": model}) as milter:
@@ -151,3 +160,14 @@ def test_a_refusal_to_publish_shows_in_the_metrics(public_tmp, sample_model):
         assert milter.metrics()[f'model_refused{{model="{model}"}}'] == 1
         mailvane("train", "-m", model, SAMPLE_TRAIN)
         assert milter.metrics()[f'model_refused{{model="{model}"}}'] == 0
+
+
+def test_so_does_that_of_a_new_user_who_has_had_no_mail(public_tmp, sample_model):
+    config = {"model_template": "users/{user}"}
+    with Milter(public_tmp, config=config, settings={"metrics_file": "m.prom"}) as milter:
+        milter.wait_for_log("is listening")
+        publish(sample_model, public_tmp / "users/bob")
+        (public_tmp / "users/bob/refused").touch()
+    # Written as it stopped, with no reload to make it look afresh.
+    metrics = (public_tmp / "m.prom").read_text()
+    assert f'mailvane_model_refused{{model="{public_tmp}/users/bob"}} 1\n' in metrics

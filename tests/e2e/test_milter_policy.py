@@ -1,22 +1,9 @@
-"""Whose mail is tagged, by which model, and where it is routed."""
-
-import pytest
+"""Whose mail is tagged, and by which model."""
 
 from support.milter import Milter
-from support.verdicts import (
-    BILLING, CATEGORY, FORGED, JOBS, SPORT, STATUS, UNSURE, other_model, publish,
-)
+from support.verdicts import BILLING, CATEGORY, FORGED, OUR_HEADERS, STATUS, other_model, publish
 
-ROUTES = {
-    "support@example.test": {
-        "billing": "billing@example.test",
-        "Sport": "support+sport@example.test",
-        "招聘": "support@example.test",
-    },
-    "help@example.test": {"billing": "billing@example.test"},
-    "left@example.test": {"billing": "right@example.test"},
-    "right@example.test": {"billing": "left@example.test"},
-}
+ROUTES = {"support@example.test": {"billing": "billing@example.test"}}
 
 
 def is_only_stripped(result):
@@ -118,42 +105,24 @@ def test_the_cap_drops_the_model_least_recently_used(public_tmp, sample_model):
         assert sizes() == [0, size, size]
 
 
-@pytest.fixture(scope="module")
-def router(tmp_path_factory, sample_model):
-    settings = {"routes": ROUTES, "recipients": "example.test"}
-    with Milter(tmp_path_factory.mktemp("m"), sample_model, settings=settings) as milter:
-        yield milter
+def test_each_model_has_its_own_confidence(public_tmp, sample_model):
+    for name in ("strict", "users/bob"):
+        publish(sample_model, public_tmp / name)
+    config = {
+        "min_confidence": 0.01,
+        "models": [{"recipients": "cat@example.test", "model": "strict", "min_confidence": 1}],
+        "model_template": "users/{user}",
+        "template": {"min_confidence": 1},
+    }
+    message = b"Subject: invoice for the match\n\nthe team, the flight and a refund for the goal\n"
+    with Milter(public_tmp, sample_model, config=config) as milter:
+        for user, reason in [("ann", None), ("bob", "low-confidence"), ("cat", "low-confidence")]:
+            result = milter.send(message, recipients=[f"<{user}@example.test>"])
+            assert result.status.get("reason") == reason, user
 
 
-def envelope_edits(result):
-    return [" ".join(edit) for edit in result.edits if edit[0] in ("add", "delete")]
-
-
-@pytest.mark.parametrize("message, recipients, edits", [
-    (BILLING, ["<SUPPORT+x@Example.Test>", "<ann@example.test>"],
-     ["add <billing@example.test>", "delete <SUPPORT+x@Example.Test>"]),
-    (BILLING, ["support@example.test"],
-     ["add <billing@example.test>", "delete support@example.test", "delete support"]),
-    (BILLING, ["<support@example.test>", "<Billing@example.test>"],
-     ["delete <support@example.test>"]),
-    (BILLING, ["<support@example.test>", "<help@example.test>"],
-     ["add <billing@example.test>", "delete <support@example.test>", "delete <help@example.test>"]),
-    (BILLING, [("<help@example.test>", "ORCPT=rfc822;h@x.test", "X=1", "NOTIFY=NEVER")],
-     ["add <billing@example.test> NOTIFY=NEVER ORCPT=rfc822;h@x.test",
-      "delete <help@example.test>"]),
-    (SPORT, ["<support@example.test>"],
-     ["add <support+sport@example.test>", "delete <support@example.test>"]),
-    (SPORT, ["<support+sport@example.test>"], []),
-    (SPORT, ["<help@example.test>"], []),
-    (JOBS, ["<Support@example.test>"], []),
-    (UNSURE, ["<support@example.test>"], []),
-    (BILLING, ["<left@example.test>", "<right@example.test>"], []),
-    (BILLING, ["<support@example.test>"] + [f"<u{n}@example.test>" for n in range(1000)], []),
-], ids=lambda value: "")
-def test_routes(router, message, recipients, edits):
-    assert envelope_edits(router.send(message, recipients=recipients)) == edits
-
-
-def test_mail_that_an_outsider_shares_is_routed_but_not_tagged(router):
-    result = router.send(BILLING, recipients=["<eve@other.test>", "<help@example.test>"])
-    assert result.edits == [("add", "<billing@example.test>"), ("delete", "<help@example.test>")]
+def test_a_forged_mark_of_filing_is_removed(public_tmp, sample_model):
+    with Milter(public_tmp, sample_model) as milter:
+        result = milter.send(b"x-mailvane-filed: billing\n" + BILLING)
+    assert result.of("delete header") == [("X-Mailvane-Filed", 1)]
+    assert list(result.headers) == OUR_HEADERS

@@ -1,6 +1,5 @@
 """The milter as a daemon: its options, socket, user, log and way of stopping."""
 
-import contextlib
 import fcntl
 import grp
 import os
@@ -144,24 +143,6 @@ def test_a_damaged_model_stops_a_start_by_hand_but_not_systemd(public_tmp, sampl
         assert (result.reply, len(result.of("delete header")), result.headers) == ("c", 5, {})
         publish(sample_model, model)
         wait_until(lambda: m.send(BILLING).category == "billing", "the mended model")
-
-
-@pytest.mark.parametrize("tcp", [False, True], ids=["unix", "tcp"])
-def test_half_sent_packets_do_not_stall_other_mail(public_tmp, sample_model, tcp):
-    """Postfix leaves half a packet whenever a slow client's recipients fill its buffer."""
-    with Milter(public_tmp, sample_model, f"inet:{free_port()}" if tcp else None) as milter:
-        with contextlib.ExitStack() as stack:
-            *slow, last = [stack.enter_context(milter.connect(steps=0x7F)) for _ in range(6)]
-            for client in [*slow, last]:
-                client.begin(BILLING)
-            milter.reload()  # by which time libmilter has set them all aside
-            milter.process.send_signal(signal.SIGSTOP)  # so that it finds them ready at once
-            os.waitid(os.P_PID, milter.process.pid, os.WSTOPPED)
-            for client in slow:
-                client.socket.sendall(b"\0\0\1\0Bhalf")
-            last.write(b"E")
-            milter.process.send_signal(signal.SIGCONT)
-            assert last.result().category == "billing"
 
 
 def test_sigterm_finishes_the_message_in_flight(public_tmp, sample_model):

@@ -48,7 +48,7 @@ def test_routes_know_an_address_however_it_is_spelt(sample_model):
             ]:
                 with postfix.smtp() as client:
                     client.ehlo()
-                    client.mail("<>")
+                    client.mail("<sender@outside.test>")
                     for recipient in recipients:
                         assert client.docmd(f"RCPT TO:{recipient}")[0] == 250
                     client.data(with_crlf(BILLING))
@@ -134,6 +134,6 @@ def test_two_passes_through_a_content_filter(sample_model, remedy):
             postfix.send(FORGED + BILLING, ["support@example.test"])
             [delivery] = postfix.collect(1)
         assert milter.log.count("untagged=trusted-client") == trusted
-    assert recipients_of([delivery]) == ["billing" if remedy else "ledger"]
+    assert recipients_of([delivery]) == ["billing"]
     assert delivery.message.get_all(CATEGORY) == ["billing"]
     assert delivery.message["Subject"] == "[billing] Wrong amount on our April invoice"

@@ -206,11 +206,12 @@ class Client:
             if not self.steps & unanswered:
                 assert self.read()[0] == b"c"
 
-    def begin(self, message, recipients=("<ann@example.test>",), user=None, queue_id="Q1"):
+    def begin(self, message, recipients=("<ann@example.test>",), user=None, queue_id="Q1",
+              sender="<sender@outside.test>"):
         """Send all but the end. A recipient may be a tuple: the address and its ESMTP arguments."""
         login = ("{auth_authen}", user) if user else ()
         self.write(b"D", b"M" + strings("i", queue_id, *login))
-        self.stage(b"M", strings("<sender@outside.test>"))
+        self.stage(b"M", strings(sender))
         for recipient in recipients:
             self.stage(b"R", strings(*recipient if isinstance(recipient, tuple) else [recipient]))
         self.stage(b"T")

@@ -59,3 +59,12 @@ def assert_agrees(headers, verdict):
     assert [int(count) for _, count in votes] == sorted(verdict["votes"].values())[::-1][:3]
     assert all(verdict["votes"][name] == int(count) for name, count in votes)
     assert verdict["best"] in (None, votes[0][0])
+
+
+def in_thread(message, name, *parents):
+    """The message as <NAME@thread.test>, in reply to those of the other names, oldest first."""
+    headers = f"Message-ID: <{name}@thread.test>\n"
+    if parents:
+        references = " ".join(f"<{parent}@thread.test>" for parent in parents)
+        headers += f"In-Reply-To: <{parents[-1]}@thread.test>\nReferences: {references}\n"
+    return headers.encode() + re.sub(rb"(?im)^Message-ID:.*\n", b"", message)

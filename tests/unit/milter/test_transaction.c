@@ -24,12 +24,12 @@ static void configure(const char *yaml)
 
 static void add_recipient(struct transaction *transaction, char *address)
 {
-    transaction_recipient(transaction, (char *const[]){address, NULL});
+    transaction_recipient(transaction, (char *const[]){address, NULL}, &(struct mta_macros){0});
 }
 
 static void begin(struct transaction *transaction, char *recipient)
 {
-    transaction_begin(transaction, &in6addr_loopback, false);
+    transaction_begin(transaction, &(struct origin){.client = &in6addr_loopback});
     add_recipient(transaction, recipient);
 }
 
@@ -135,5 +135,6 @@ int main(void)
     };
 
     workspace_prepare();
+    audience_prepare();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

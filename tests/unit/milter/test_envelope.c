@@ -1,4 +1,4 @@
-#include "milter/routes.h"
+#include "milter/envelope.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -13,42 +13,40 @@ enum {
 };
 
 static const char *const targets[PEOPLE] = {"a@x.test", "b@x.test", "c@x.test", "d@x.test"};
-static char *const envelope[PEOPLE] = {"<A@x.test>", "b@X.TEST", "<c@x.test>", "<d@x.test>"};
+static char *const spelt[PEOPLE] = {"<A@x.test>", "b@X.TEST", "<c@x.test>", "<d@x.test>"};
 
 /* Edits the envelope as Postfix would, where a removal takes every copy of that address. */
 static void check_plan(const int goes_to[PEOPLE], unsigned addressed)
 {
-    struct string_pair pairs[PEOPLE];
-    struct string_map routes[PEOPLE];
-    struct recipient_list list = {0};
+    struct route routes[PEOPLE];
+    struct envelope list = {0};
     int person_at[PEOPLE];
     int copies[PEOPLE] = {0};
     int expected[PEOPLE] = {0};
 
     for (int person = 0; person < PEOPLE; person++) {
         bool routed = goes_to[person] != STAYS;
-        char *const arguments[] = {envelope[person], NULL};
+        char *const arguments[] = {spelt[person], NULL};
 
         if ((addressed >> person & 1) == 0)
             continue;
-        pairs[person] = (struct string_pair){"topic", routed ? targets[goes_to[person]] : NULL};
-        routes[person] = (struct string_map){&pairs[person], 1};
+        routes[person] = (struct route){.target = routed ? targets[goes_to[person]] : NULL};
         person_at[list.count] = person;
-        routes_add_recipient(&list, arguments, routed ? &routes[person] : NULL);
+        envelope_add(&list, arguments, routed ? &routes[person] : NULL);
         copies[person] = 1;
         expected[routed ? goes_to[person] : person] = 1;
     }
-    routes_plan(&list, "topic");
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i].add_target)
-            copies[goes_to[person_at[i]]]++;
-    }
+    envelope_plan(&list);
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].remove)
             copies[person_at[i]] = 0;
     }
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i].target != NULL)
+            copies[goes_to[person_at[i]]]++;
+    }
     assert_memory_equal(copies, expected, sizeof(copies));
-    routes_clear(&list);
+    envelope_clear(&list);
 }
 
 /* Every way to route four addresses among themselves, for every set of recipients. */
