@@ -18,6 +18,7 @@ add_library(trainer_cli STATIC
     cmd_train.c
     command.c
     command_line.c
+    context_share.c
     evaluation_output.c
     explanation.c
     output_file.c
@@ -32,6 +33,7 @@ add_library(trainer_cli STATIC
     train_all.c
     training_output.c
     verdict_line.c
+    word_shares.c
 )
 target_link_libraries(trainer_cli PUBLIC trainer_retrain)
 

@@ -1,11 +1,11 @@
 #include "trainer/cli/explanation.h"
 
-#include <math.h>
-
 #include "model/base/ranking.h"
 #include "model/score/classifier.h"
 #include "trainer/base/safe_text.h"
+#include "trainer/cli/context_share.h"
 #include "trainer/cli/verdict_line.h"
+#include "trainer/cli/word_shares.h"
 
 enum {
     VOTES_SHOWN = 3,
@@ -16,6 +16,7 @@ enum {
 struct explainer {
     struct model *models[METHOD_COUNT];
     struct classifier *classifier;
+    struct classifier *without_context;
     struct sr_solver solver;
     struct verdict_lines *lines;
     struct model_file exemplar_file;
@@ -37,7 +38,9 @@ static bool open_sources(struct explainer *explainer, struct failure *failure)
 struct explainer *explainer_open(const struct model *model, struct failure *failure)
 {
     struct explainer *explainer = g_new0(struct explainer, 1);
-    bool ok = (explainer->classifier = classifier_new()) != NULL || fail_no_memory(failure);
+    bool ok = ((explainer->classifier = classifier_new()) != NULL &&
+               (explainer->without_context = classifier_new()) != NULL) ||
+              fail_no_memory(failure);
 
     for (int method = 0; method < METHOD_COUNT && ok; method++) {
         explainer->models[method] =
@@ -49,6 +52,13 @@ struct explainer *explainer_open(const struct model *model, struct failure *fail
     else
         explainer_free(&explainer);
     return explainer;
+}
+
+/* No category can have the name that stands for "none". */
+static const char *class_name(const struct model *model, int class)
+{
+    return class < (int)model_category_count(model) ? model_category_name(model, class)
+                                                    : UNSURE_NAME;
 }
 
 static json_t *leading_votes(const struct model *model, const struct verdict *verdict, size_t limit)
@@ -88,14 +98,12 @@ static json_t *exemplars(struct explainer *explainer, bool all)
     for (size_t i = 0; i < count && (all || rank_score(ranks[i]) > 0); i++) {
         uint32_t exemplar = rank_item(ranks[i]);
         int category = (int)parts->dictionary.exemplars[exemplar].category;
-        if (category == (int)model_category_count(model))
-            continue;
         g_autofree char *source =
             explainer->sources != NULL ? safe_text(explainer->sources[exemplar]) : NULL;
 
-        json_array_append_new(list, json_pack("{ss ss? sf}", "category",
-                                              model_category_name(model, category), "source",
-                                              source, "coefficient", rank_score(ranks[i])));
+        json_array_append_new(list,
+                              json_pack("{ss ss? sf}", "category", class_name(model, category),
+                                        "source", source, "coefficient", rank_score(ranks[i])));
     }
     return list;
 }
@@ -110,97 +118,13 @@ static json_t *verdict_object(const struct explainer *explainer, const struct ma
     return json_loads(line->str, 0, NULL);
 }
 
-struct contributions {
-    const struct words *words;
-    GHashTable *first_places; /* by a word's hash: where it first stands, plus one */
-    float *by_place;          /* a word's contribution, at its first place */
-    float *by_term;           /* not yet given to a word */
-};
-
-static void credit(struct contributions *contributions, size_t place, float contribution)
+/* The winner's rival may be "none". */
+static int rival_of(const struct explainer *explainer, const struct verdict *verdict)
 {
-    gpointer hash = (gpointer)&contributions->words->list[place].hash;
+    const struct model_data *data = model_data(explainer->models[verdict->method]);
 
-    if (!g_hash_table_contains(contributions->first_places, hash))
-        g_hash_table_insert(contributions->first_places, hash, GSIZE_TO_POINTER(place + 1));
-    contributions
-        ->by_place[GPOINTER_TO_SIZE(g_hash_table_lookup(contributions->first_places, hash)) - 1] +=
-        contribution;
-}
-
-/* A repeated term's whole contribution goes to its first occurrence. */
-static void credit_kind(struct contributions *contributions, const struct vocabulary *vocabulary,
-                        enum term_kind kind)
-{
-    struct term_cursor cursor = {.words = contributions->words, .kind = kind};
-    struct term terms[TERM_BATCH];
-    uint32_t numbers[TERM_BATCH];
-    size_t count;
-
-    while ((count = terms_next(&cursor, terms)) > 0) {
-        vocabulary_find(vocabulary, terms, count, numbers);
-        for (size_t i = 0; i < count; i++) {
-            float contribution = contributions->by_term[numbers[i]];
-
-            contributions->by_term[numbers[i]] = 0;
-            if (kind == TERM_PAIR) {
-                size_t partner = terms[i].word - 1;
-
-                while (partner > 0 && !terms_joins_pairs(contributions->words, partner))
-                    partner--;
-                credit(contributions, partner, contribution /= 2);
-            }
-            credit(contributions, terms[i].word, contribution);
-        }
-    }
-}
-
-static json_t *strongest(const struct contributions *contributions, size_t limit)
-{
-    g_autofree uint64_t *ranks = g_new(uint64_t, contributions->words->count);
-    json_t *list = json_array();
-    size_t count = 0;
-    double total = 0;
-
-    for (uint32_t place = 0; place < contributions->words->count; place++) {
-        total += fabsf(contributions->by_place[place]);
-        if (contributions->by_place[place] > 0)
-            ranks[count++] = rank_make(contributions->by_place[place], place);
-    }
-    count = ranks_best(ranks, count, limit);
-    for (size_t i = 0; i < count; i++) {
-        const struct word *word = &contributions->words->list[rank_item(ranks[i])];
-
-        json_array_append_new(
-            list, json_pack("{ss% sf}", "word", contributions->words->text + word->offset,
-                            (size_t)word->length, "share", rank_score(ranks[i]) / total));
-    }
-    return list;
-}
-
-/*
- * Up to `limit` words that favoured `category` over `rival` in the method's main table, strongest
- * first. A word answers for its prefix and characters too, and for half of each pair that it is in.
- */
-static json_t *contributing_words(const struct model_data *data, enum method method,
-                                  const struct trace *trace, int category, int rival, size_t limit)
-{
-    g_autoptr(GHashTable) first_places = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autofree float *by_place = g_new0(float, trace->words->count);
-    g_autofree float *by_term = g_new0(float, vocabulary_size(&data->vocabulary) + 1);
-    struct contributions contributions = {trace->words, first_places, by_place, by_term};
-    const struct bag *bag = &trace->bag;
-    float weights[TABLE_SUMS];
-
-    for (uint32_t i = 0; i < bag_text_size(bag); i++) {
-        uint32_t term = entry_column(bag->entries[i]);
-
-        scorer_term_contributions(data, method, term, weights);
-        by_term[term] = trace->scorer.values[i] * (weights[category] - weights[rival]);
-    }
-    for (int kind = 0; kind < TERM_TEXT_KINDS; kind++)
-        credit_kind(&contributions, &data->vocabulary, kind);
-    return strongest(&contributions, limit);
+    return scores_winner(classifier_trace(explainer->classifier)->scorer.scores,
+                         manifest_class_count(&data->manifest), verdict->best);
 }
 
 static void add_words(json_t *object, const struct explainer *explainer,
@@ -208,18 +132,91 @@ static void add_words(json_t *object, const struct explainer *explainer,
 {
     const struct model *model = explainer->models[verdict->method];
     const struct trace *trace = classifier_trace(explainer->classifier);
+    int sides[] = {verdict->best, rival_of(explainer, verdict)};
     json_t *words = json_object();
 
-    if (verdict->best != NO_CATEGORY && verdict->category_count > 1) {
-        int sides[] = {verdict->best,
-                       scores_winner(trace->scorer.scores, verdict->category_count, verdict->best)};
-
-        for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
-            json_object_set_new(words, model_category_name(model, sides[i]),
-                                contributing_words(model_data(model), verdict->method, trace,
-                                                   sides[i], sides[1 - i], limit));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(sides) && verdict->best != NO_CATEGORY; i++)
+        json_object_set_new(
+            words, class_name(model, sides[i]),
+            word_shares(model_data(model), verdict->method, trace, sides[i], sides[1 - i], limit));
     json_object_set_new(object, "words", words);
+    json_object_set_new(object, "opening_only", json_boolean(!trace->words->complete));
+}
+
+static json_t *leading_classes(const struct model *model, const float *probabilities, size_t limit)
+{
+    size_t count = manifest_class_count(&model_data(model)->manifest);
+    uint64_t ranks[CLASS_LIMIT];
+    json_t *leaders = json_object();
+
+    for (uint32_t class = 0; class < count; class ++)
+        ranks[class] = rank_make(probabilities[class], class);
+    count = ranks_best(ranks, count, limit);
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new(leaders, class_name(model, (int)rank_item(ranks[i])),
+                            json_real(rank_score(ranks[i])));
+    return leaders;
+}
+
+/* Commonest first. */
+static json_t *earlier_mail(const struct model *model, struct history found)
+{
+    g_autofree uint64_t *ranks = g_new(uint64_t, found.count);
+    json_t *counts = json_object();
+
+    for (size_t i = 0; i < found.count; i++)
+        ranks[i] = rank_make(found.entries[i].messages, found.entries[i].class);
+    size_t count = ranks_best(ranks, found.count, SIZE_MAX);
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new(counts, class_name(model, (int)rank_item(ranks[i])),
+                            json_integer((json_int_t)rank_score(ranks[i])));
+    return counts;
+}
+
+static json_t *describe_parts(const struct model *model, const struct context_share *share)
+{
+    static const char *const names[CONTEXT_PARTS] = {
+        [CLUE_SENDER] = "sender",   [CLUE_PARTICIPANTS] = "participants", [CLUE_LIST] = "list",
+        [CLUE_THREAD] = "thread",   [CLUE_SUBJECT] = "subject",           [PART_LATELY] = "lately",
+        [PART_TABLE] = "addresses",
+    };
+    json_t *parts = json_pack("{s{sf}}", "text", "share", share->text);
+
+    for (int part = 0; part < CONTEXT_PARTS; part++) {
+        struct history found = share->recalled[part];
+
+        if (share->parts[part] != 0 || found.count > 0)
+            json_object_set_new(parts, names[part],
+                                json_pack("{sf so*}", "share", share->parts[part], "messages",
+                                          found.count > 0 ? earlier_mail(model, found) : NULL));
+    }
+    return parts;
+}
+
+static bool add_stages(json_t *object, struct explainer *explainer, const struct mail *mail,
+                       const struct verdict *verdict, size_t limit)
+{
+    const struct model *model = explainer->models[verdict->method];
+    const struct scorer *full = &classifier_trace(explainer->classifier)->scorer;
+    struct text bare = mail->text;
+    struct context_share share;
+    struct verdict unused;
+
+    if (!scorer_is_stacked(model_data(model), verdict->method) || verdict->best == NO_CATEGORY)
+        return true;
+    bare.context_count = 0;
+    if (!classifier_run(explainer->without_context, model,
+                        &(struct verdict_settings){.method = verdict->method}, &bare, &unused))
+        return false;
+    context_share_measure(model_data(model), full,
+                          &classifier_trace(explainer->without_context)->scorer, verdict->best,
+                          rival_of(explainer, verdict), &share);
+    json_object_set_new(object, "stages",
+                        json_pack("{so so}", "text",
+                                  leading_classes(model, share.text_alone, limit), "context",
+                                  leading_classes(model, full->scores, limit)));
+    json_object_set_new(object, "pull", describe_parts(model, &share));
+    return true;
 }
 
 static bool add_methods(json_t *object, struct explainer *explainer, const struct mail *mail,
@@ -251,7 +248,8 @@ json_t *explainer_run(struct explainer *explainer, const struct verdict_settings
     json_t *object = verdict_object(explainer, mail, &verdict);
 
     add_words(object, explainer, &verdict, all ? SIZE_MAX : WORDS_SHOWN);
-    if (json_object_set_new(object, "exemplars", exemplars(explainer, all)) != 0 ||
+    if (!add_stages(object, explainer, mail, &verdict, all ? SIZE_MAX : VOTES_SHOWN) ||
+        json_object_set_new(object, "exemplars", exemplars(explainer, all)) != 0 ||
         !add_methods(object, explainer, mail, all ? SIZE_MAX : VOTES_SHOWN))
         g_clear_pointer(&object, json_decref);
     return object;
@@ -265,6 +263,7 @@ void explainer_free(struct explainer **explainer)
     for (int method = 0; method < METHOD_COUNT; method++)
         model_free(&(*explainer)->models[method]);
     classifier_free(&(*explainer)->classifier);
+    classifier_free(&(*explainer)->without_context);
     sr_solver_release(&(*explainer)->solver);
     file_close(&(*explainer)->exemplar_file);
     g_free((*explainer)->sources);
