@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "model/score/model_data.h"
 #include "model/tag/tag.h"
 #include "trainer/base/folder.h"
 #include "trainer/cli/command.h"
@@ -55,6 +56,7 @@ static json_t *describe_model(const struct model *model, const struct coverage *
     g_autofree char *report = folder_read(folder, VERSION_REPORT);
     json_t *info = json_loads(report, 0, NULL);
     json_t *at_precision = json_array();
+    const struct model_data *data = model_data(model);
 
     close(folder);
     if (!json_is_object(info)) {
@@ -68,6 +70,8 @@ static json_t *describe_model(const struct model *model, const struct coverage *
                                            describe_categories(model, info), "text",
                                            describe_text(model_text_settings(model)),
                                            "at_precision", at_precision));
+    json_object_update_new(info, json_pack("{sb sb}", "context", data->history.count > 0, "inbox",
+                                           data->manifest.none == NONE_INBOX));
     return info;
 }
 
@@ -195,8 +199,12 @@ static void print_model(const struct model *model, const json_t *info,
 {
     g_autofree char *size = g_format_size(model_size(model));
 
-    printf("Model %s: %zu categories, %s in memory\n", model_id(model), model_category_count(model),
-           size);
+    printf("Model %s: %zu %s, %s in memory\n", model_id(model), model_category_count(model),
+           model_category_count(model) == 1 ? "category" : "categories", size);
+    puts(json_is_true(json_object_get(info, "context")) ? "It goes by the text and the context."
+                                                        : "It goes by the text alone.");
+    if (json_is_true(json_object_get(info, "inbox")))
+        puts("It leaves alone mail that resembles the inbox.");
     print_categories(json_object_get(info, "categories"));
     putchar('\n');
     for (size_t i = 0; i < count; i++)
