@@ -39,7 +39,8 @@ def explain(model, text, *options):
 
 
 @pytest.mark.parametrize("header, part, counts, sentence", [
-    ("From: gwen@a.test", "sender", {"garden": 12}, "this sender's last 12 messages went to garden"),
+    ("From: gwen@a.test", "sender", {"garden": 12},
+     "this sender's last 12 messages went to garden"),
     ("From: max@b.test", "sender", {"music": 5, "sailing": 2},
      "this sender's last 7 messages went to music (5), sailing (2)"),
     ("In-Reply-To: <first@b.test>", "thread", {"music": 1},
@@ -53,7 +54,7 @@ def test_the_context_has_its_share(model, header, part, counts, sentence):
     assert (pull[part]["share"] > 0) == (explanation["best"] == favoured)
     assert sum(abs(each["share"]) for each in pull.values()) == pytest.approx(1, abs=1e-3)
     assert stages["context"][favoured] > stages["text"][favoured]
-    assert 1000 * stages["context"][favoured] == pytest.approx(explanation["votes"][favoured], abs=1)
+    assert abs(1000 * stages["context"][favoured] - explanation["votes"][favoured]) < 1
     assert f"{sentence}\n" in mailvane("explain", "-m", model, input=text).stdout
 
 
@@ -69,6 +70,13 @@ def test_a_method_or_model_without_context_has_no_stages(model):
     assert "stages" not in explain(released, (SAMPLE_UNSEEN / "billing-en.eml").read_text())
     assert (info(released)["context"], info(released)["inbox"]) == (False, False)
     assert (info(model)["context"], info(model)["inbox"]) == (True, True)
+
+
+def test_context_that_is_switched_off_has_no_pull(mail, tmp_path):
+    (tmp_path / "fit.yaml").write_text("fit: {context: false}\n")
+    train(tmp_path / "model", "-c", tmp_path / "fit.yaml", mail)
+    assert not info(tmp_path / "model")["context"]
+    assert explain(tmp_path / "model", f"From: gwen@a.test\n{MIXED}")["pull"]["text"]["share"] == 1
 
 
 def test_mail_that_is_left_alone_is_explained_by_the_inbox(model):

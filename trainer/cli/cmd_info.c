@@ -49,6 +49,12 @@ static size_t list_coverage(const struct model *model, const struct verdict_sett
     return count;
 }
 
+static bool uses_context(const struct model_data *data)
+{
+    return data->history.count > 0 &&
+           data->manifest.stack_weights[FEATURE_CLUES + CLUE_SENDER] != 0;
+}
+
 static json_t *describe_model(const struct model *model, const struct coverage *coverage,
                               size_t count)
 {
@@ -70,7 +76,7 @@ static json_t *describe_model(const struct model *model, const struct coverage *
                                            describe_categories(model, info), "text",
                                            describe_text(model_text_settings(model)),
                                            "at_precision", at_precision));
-    json_object_update_new(info, json_pack("{sb sb}", "context", data->history.count > 0, "inbox",
+    json_object_update_new(info, json_pack("{sb sb}", "context", uses_context(data), "inbox",
                                            data->manifest.none == NONE_INBOX));
     return info;
 }
@@ -201,8 +207,9 @@ static void print_model(const struct model *model, const json_t *info,
 
     printf("Model %s: %zu %s, %s in memory\n", model_id(model), model_category_count(model),
            model_category_count(model) == 1 ? "category" : "categories", size);
-    puts(json_is_true(json_object_get(info, "context")) ? "It goes by the text and the context."
-                                                        : "It goes by the text alone.");
+    puts(json_is_true(json_object_get(info, "context"))
+             ? "Its combined method goes by the text and the context."
+             : "It goes by the text alone.");
     if (json_is_true(json_object_get(info, "inbox")))
         puts("It leaves alone mail that resembles the inbox.");
     print_categories(json_object_get(info, "categories"));
