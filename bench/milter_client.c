@@ -11,7 +11,8 @@
  *     -r COUNT  send message I to userN@example.test, N being I modulo COUNT (default 1)
  *     -x COUNT  before every COUNTth message, abort one, drop one and make a bare connection
  *     -p COUNT  pause for COUNT milliseconds before the end of each message
- *     -o FILE   write a line per message: I, then each added header's value, separated by tabs
+ *     -q COUNT  keep COUNT more sessions, which fall quiet again and again in the middle of a
+ * packet -o FILE   write a line per message: I, then each added header's value, separated by tabs
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -34,6 +35,8 @@ enum {
     ALL_ACTIONS = 0x1ff,
     ALL_STEPS = 0x1fffff,
     PATIENCE_SECONDS = 60,
+    QUIET_MILLISECONDS = 2000,
+    SETTLE_MILLISECONDS = 50, /* for the milter to set an idle session aside */
 };
 
 struct mail {
@@ -44,9 +47,9 @@ struct mail {
 static struct {
     const char *socket;
     GArray *mails;
-    size_t messages, connections, per_connection, recipients, disturb_every, pause_ms;
+    size_t messages, connections, per_connection, recipients, disturb_every, pause_ms, quiet;
     FILE *verdicts;
-    atomic_size_t next, tagged;
+    atomic_size_t next, tagged, quiet_spells;
     double *latencies;
 } run = {.connections = 1, .recipients = 1};
 
@@ -242,6 +245,45 @@ static void *run_connections(void *unused)
     return unused;
 }
 
+/* As Postfix does when its buffer fills, and its client then sends nothing more for a while. */
+static void *run_quiet_sessions(void *data)
+{
+    static const char sender[] = "<quiet@outside.test>";
+    const size_t first_part = sizeof(sender) / 2;
+    struct session *sessions = data;
+
+    while (run.next < run.messages) {
+        g_usleep(SETTLE_MILLISECONDS * 1000UL);
+        for (size_t i = 0; i < run.quiet; i++) {
+            put(&sessions[i], SMFIC_MAIL, sender, sizeof(sender));
+            g_string_truncate(sessions[i].out, sessions[i].out->len - sizeof(sender) + first_part);
+            flush(&sessions[i]);
+        }
+        run.quiet_spells++;
+        g_usleep(QUIET_MILLISECONDS * 1000UL);
+        for (size_t i = 0; i < run.quiet; i++) {
+            g_string_append_len(sessions[i].out, sender + first_part, sizeof(sender) - first_part);
+            if ((sessions[i].steps & (SMFIP_NR_MAIL | SMFIP_NOMAIL)) == 0)
+                receive(&sessions[i]);
+            put(&sessions[i], SMFIC_ABORT, "", 0);
+            flush(&sessions[i]);
+        }
+    }
+    for (size_t i = 0; i < run.quiet; i++)
+        session_close(&sessions[i]);
+    g_free(sessions);
+    return NULL;
+}
+
+static GThread *start_quiet_sessions(void)
+{
+    struct session *sessions = g_new(struct session, run.quiet);
+
+    for (size_t i = 0; i < run.quiet; i++)
+        sessions[i] = session_open();
+    return g_thread_new("quiet", run_quiet_sessions, sessions);
+}
+
 /* Appends text whose line ends are LF or CRLF, with `newline` for each. */
 static void append_lines(GString *out, const char *text, const char *end, const char *newline)
 {
@@ -300,12 +342,12 @@ static GArray *read_mails(void)
 
 static void read_input(int argc, char **argv)
 {
-    static const char letters[] = "nckrxp";
-    size_t *counts[] = {&run.messages,   &run.connections,   &run.per_connection,
-                        &run.recipients, &run.disturb_every, &run.pause_ms};
+    static const char letters[] = "nckrxpq";
+    size_t *counts[] = {&run.messages,      &run.connections, &run.per_connection, &run.recipients,
+                        &run.disturb_every, &run.pause_ms,    &run.quiet};
     int option;
 
-    while ((option = getopt(argc, argv, "n:c:k:r:x:p:o:")) != -1) {
+    while ((option = getopt(argc, argv, "n:c:k:r:x:p:q:o:")) != -1) {
         if (option == '?')
             exit(1);
         if (option != 'o')
@@ -315,7 +357,7 @@ static void read_input(int argc, char **argv)
     }
     if (optind + 1 != argc || strchr(argv[optind], ':') == NULL || run.connections == 0 ||
         run.recipients == 0)
-        errx(1, "usage: milter_client [-nckrxp COUNT] [-o FILE] unix:PATH|inet:PORT < FILES");
+        errx(1, "usage: milter_client [-nckrxpq COUNT] [-o FILE] unix:PATH|inet:PORT < FILES");
     run.socket = argv[optind];
     run.mails = read_mails();
     if (run.messages == 0)
@@ -335,9 +377,12 @@ static double percentile_ms(double share)
 int main(int argc, char **argv)
 {
     g_autofree pthread_t *threads = NULL;
+    GThread *quiet = NULL;
     gint64 start;
 
     read_input(argc, argv);
+    if (run.quiet > 0)
+        quiet = start_quiet_sessions();
     run.latencies = g_new(double, run.messages);
     threads = g_new(pthread_t, run.connections);
     start = g_get_monotonic_time();
@@ -349,6 +394,9 @@ int main(int argc, char **argv)
         pthread_join(threads[i], NULL);
     printf("{\"messages\": %zu, \"tagged\": %zu, \"seconds\": %.3f, ", run.messages,
            (size_t)run.tagged, (g_get_monotonic_time() - start) / 1e6);
+    if (quiet != NULL)
+        g_thread_join(quiet);
+    printf("\"quiet_spells\": %zu, ", (size_t)run.quiet_spells);
     qsort(run.latencies, run.messages, sizeof(double), compare_latencies);
     printf("\"p50_ms\": %.3f, \"p90_ms\": %.3f, \"p99_ms\": %.3f, \"max_ms\": %.3f}\n",
            percentile_ms(0.5), percentile_ms(0.9), percentile_ms(0.99), percentile_ms(1));

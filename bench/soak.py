@@ -14,6 +14,7 @@ import re
 import resource
 import shutil
 import signal
+import socket
 import statistics
 import subprocess
 import sys
@@ -41,6 +42,11 @@ def output_of(*command: object, stdin: str = "") -> str:
     if result.returncode != 0:
         sys.exit(f"{command[0]} failed: {result.stderr}")
     return result.stdout
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def decode(value: str) -> str:
@@ -95,6 +101,7 @@ class Soak:
         self.options = options
         self.folder = folder
         self.socket = f"unix:{folder}/m.sock"
+        self.client_figures: Figures = {}  # of the last send()
         self.files = sorted(path for path in options.mail.rglob("*") if path.is_file())
         self.models = [self.train("a"), self.train("b")]
 
@@ -130,7 +137,9 @@ class Soak:
         results = self.folder / "results"
         names = "".join(f"{path}\n" for path in files or self.files)
         client = self.options.build / "bench/milter_client"
-        output_of(client, "-n", count, "-o", results, *options, self.socket, stdin=names)
+        self.client_figures = json.loads(
+            output_of(client, "-n", count, "-o", results, *options, self.socket, stdin=names)
+        )
         return [line.split("\t") for line in results.read_text().splitlines()]
 
     def judge(self, rows: Rows, allowed: Callable[[int], list[Model]]) -> Figures:
@@ -165,7 +174,8 @@ class Soak:
         with self.milter({"model": str(live)}) as milter, ThreadPoolExecutor() as threads:
             swapping = threads.submit(self.swap_models, milter, live, lambda: stopped)
             try:
-                rows = self.send(self.options.messages, *load)
+                rows = self.send(self.options.messages, *load, "-q", self.options.quiet_sessions)
+                longest_wait = self.client_figures["max_ms"]
                 while not swapping.done():
                     rows += self.send(self.options.messages // 20, *load)
             finally:
@@ -176,9 +186,25 @@ class Soak:
         return {
             **self.judge(rows, lambda number: self.models),
             "swaps": len(memory),
+            "longest_wait_ms": longest_wait,
             "second_model_share": round(by_second_model / len(rows), 2),
             "warm_mb": statistics.median(memory[fifth:2 * fifth]),
             "final_mb": statistics.median(memory[-fifth:]),
+        }
+
+    def quiet_sessions(self, socket_name: str) -> Figures:
+        """Each message pauses, so that libmilter has to find a worker for its end."""
+        usual, self.socket = self.socket, socket_name
+        with self.milter({"model": str(self.models[0].version)}) as milter:
+            load = ["-c", 20, "-p", 5, "-q", self.options.quiet_sessions]
+            rows = self.send(self.options.messages // 5, *load)
+            peak = milter.megabytes("VmHWM")
+        self.socket = usual
+        return {
+            **self.judge(rows, lambda number: self.models[:1]),
+            "quiet_spells": self.client_figures["quiet_spells"],
+            "longest_wait_ms": self.client_figures["max_ms"],
+            "peak_mb": peak,
         }
 
     def open_connections(self) -> Figures:
@@ -218,10 +244,12 @@ def broken_promises(figures: dict[str, Figures], options: argparse.Namespace) ->
     kept = {
         "no message lost": swaps["messages"] >= options.messages,
         "none untagged": all(part["untagged"] == 0 for part in figures.values()),
-        "none with another's verdict": swaps["wrong"] == models["wrong"] == 0,
+        "none with another's verdict": all(part.get("wrong", 0) == 0 for part in figures.values()),
         "both models used": 0 < swaps["second_model_share"] < 1,
     }
-    if not options.ignore_memory:
+    if not options.ignore_cost:
+        waits = [part.get("longest_wait_ms", 0) for part in figures.values()]
+        kept["no wait of over a second"] = max(waits) <= 1000
         kept["memory flat after warm-up"] = swaps["final_mb"] <= swaps["warm_mb"] * 1.1
         kept["100 kB a connection"] = connections["extra_mb"] < options.open_connections / 10
         kept["models under their cap"] = models["final_mb"] < models["cap_mb"] + 30
@@ -238,9 +266,12 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=200_000)
     parser.add_argument("--connections", type=int, default=100)
     parser.add_argument("--swaps", type=int, default=200)
+    parser.add_argument("--quiet-sessions", type=int, default=200)
     parser.add_argument("--open-connections", type=int, default=1000)
     parser.add_argument("--models", type=int, default=200)
-    parser.add_argument("--ignore-memory", action="store_true", help="for sanitizer builds")
+    parser.add_argument(
+        "--ignore-cost", action="store_true", help="in memory and time, for sanitizer builds"
+    )
     options = parser.parse_args()
 
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -251,6 +282,8 @@ def main() -> None:
         soak = Soak(options, Path(folder))
         figures = {
             "swaps": soak.swaps(),
+            "quiet_unix": soak.quiet_sessions(soak.socket),
+            "quiet_tcp": soak.quiet_sessions(f"inet:{free_port()}"),
             "open_connections": soak.open_connections(),
             "models": soak.many_models(),
         }

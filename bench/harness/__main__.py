@@ -9,7 +9,9 @@ import time
 import traceback
 from typing import Callable, Optional
 
-from harness import command_speed, mailboxes, milter_speed, papers, product, quality, scaling
+from harness import (
+    command_speed, mailboxes, milter_speed, papers, product, quality, routes, scaling,
+)
 from harness.corpora import LABELLED, USERS, corpus
 from harness.report import Figures
 from harness.support import BUILD, SOURCE
@@ -69,6 +71,7 @@ def measure_groups(sample: Optional[int]) -> dict[str, dict[str, Measure]]:
             "flood": mailboxes.flood,
             "crutch": mailboxes.crutch,
         },
+        "routes": {"threads": routes.threads, "off-topic": routes.off_topic},
         "scaling": {
             "categories": scaling.category_counts,
             "growth": scaling.growth,

@@ -80,7 +80,7 @@ def postfix() -> Figures:
                  f"{our_cpu * 1e6:.1f} µs of CPU a message, the filter {their_cpu * 1e6:.1f}",
                  1.5, 1.2, at_most=True)
     yield Figure("Postfix with the milter / with the header-only filter", 100 * ours / theirs, "%",
-                 f"{ours:.0f} messages a second, and {theirs:.0f}", 90, 97, digits=1)
+                 f"{ours:.0f} messages a second, and {theirs:.0f}", 95, 97, digits=1)
 
 
 def size() -> Figures:
