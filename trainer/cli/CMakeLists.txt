@@ -13,6 +13,7 @@ add_library(trainer_cli STATIC
     cmd_filter.c
     cmd_info.c
     cmd_related.c
+    cmd_report.c
     cmd_rollback.c
     cmd_terms.c
     cmd_train.c
@@ -22,8 +23,10 @@ add_library(trainer_cli STATIC
     evaluation_output.c
     explanation.c
     output_file.c
+    live_output.c
     page/charts.c
     page/heat_map.c
+    page/live_page.c
     page/markup.c
     page/page.c
     rewrite.c

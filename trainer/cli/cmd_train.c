@@ -1,52 +1,20 @@
 #include <signal.h>
-#include <sys/stat.h>
 
 #include "trainer/cli/command.h"
 #include "trainer/cli/train_all.h"
 #include "trainer/cli/training_output.h"
 
-static bool is_same_folder(const char *one, const char *other)
-{
-    g_autofree char *tidy_one = g_canonicalize_filename(one, NULL);
-    g_autofree char *tidy_other = g_canonicalize_filename(other, NULL);
-    struct stat a;
-    struct stat b;
-
-    return g_str_equal(tidy_one, tidy_other) || (stat(one, &a) == 0 && stat(other, &b) == 0 &&
-                                                 a.st_dev == b.st_dev && a.st_ino == b.st_ino);
-}
-
-/* The top-level archives are for the top-level model, or for one that the file does not know. */
 static bool train_configured(const struct invocation *invocation, struct retraining retraining,
                              struct failure *failure)
 {
-    struct config file = *invocation->config;
-    const struct model_entry unknown = {
-        .model = file.model, .archives = file.archives, .unsorted = file.unsorted};
-
-    file.model = invocation->configured_model;
-
-    g_autoptr(GPtrArray) entries = config_all_models(&file);
-
-    retraining.entry = &unknown;
-    for (size_t i = 0; i < entries->len && retraining.entry == &unknown; i++) {
-        const struct model_entry *entry = entries->pdata[i];
-
-        if (is_same_folder(entry->model, unknown.model))
-            retraining.entry = entry;
-    }
-    if (retraining.entry->archives.count == 0)
-        return fail(failure, EX_USAGE,
-                    "no archives for %s: name them on the command line, or under `archives` in "
-                    "the configuration",
-                    unknown.model);
-
-    struct model_entry chosen = *retraining.entry;
+    g_autofree struct model_entry *entry = command_configured_entry(invocation, failure);
     struct string_list unsorted = command_option_list(invocation, "unsorted");
 
+    if (entry == NULL)
+        return false;
     if (unsorted.count > 0)
-        chosen.unsorted = unsorted;
-    retraining.entry = &chosen;
+        entry->unsorted = unsorted;
+    retraining.entry = entry;
     return retrain(&retraining, failure);
 }
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "trainer/archive/archive.h"
 #include "trainer/base/safe_text.h"
@@ -36,6 +37,46 @@ const char *command_model_path(const struct invocation *invocation, struct failu
         fail(failure, EX_USAGE, "name a model with -m, or set \"model\" in %s",
              config->path != NULL ? config->path : config_installed_path());
     return config->model;
+}
+
+static bool is_same_folder(const char *one, const char *other)
+{
+    g_autofree char *tidy_one = g_canonicalize_filename(one, NULL);
+    g_autofree char *tidy_other = g_canonicalize_filename(other, NULL);
+    struct stat a;
+    struct stat b;
+
+    return g_str_equal(tidy_one, tidy_other) || (stat(one, &a) == 0 && stat(other, &b) == 0 &&
+                                                 a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+struct model_entry *command_configured_entry(const struct invocation *invocation,
+                                             struct failure *failure)
+{
+    struct config file = *invocation->config;
+    const struct model_entry unknown = {
+        .model = file.model, .archives = file.archives, .unsorted = file.unsorted};
+
+    if (command_model_path(invocation, failure) == NULL)
+        return NULL;
+    file.model = invocation->configured_model;
+
+    g_autoptr(GPtrArray) entries = config_all_models(&file);
+    g_autofree struct model_entry *entry = NULL;
+
+    for (unsigned i = 0; entry == NULL && i < entries->len; i++) {
+        if (is_same_folder(((struct model_entry *)entries->pdata[i])->model, unknown.model))
+            entry = g_ptr_array_steal_index(entries, i);
+    }
+    if (entry == NULL)
+        entry = g_memdup2(&unknown, sizeof(unknown));
+    if (entry->archives.count > 0)
+        return g_steal_pointer(&entry);
+    fail(failure, EX_USAGE,
+         "no archives for %s: name them on the command line, or under `archives` in the "
+         "configuration",
+         unknown.model);
+    return NULL;
 }
 
 struct model *command_open_model(const struct invocation *invocation, struct failure *failure)

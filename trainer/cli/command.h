@@ -64,8 +64,8 @@ struct command {
     bool (*rescue)(const struct invocation *invocation, struct failure *failure);
 };
 
-extern const struct command cmd_train, cmd_classify, cmd_eval, cmd_explain, cmd_filter, cmd_terms,
-    cmd_related, cmd_info, cmd_rollback, cmd_check;
+extern const struct command cmd_train, cmd_classify, cmd_eval, cmd_report, cmd_explain, cmd_filter,
+    cmd_terms, cmd_related, cmd_info, cmd_rollback, cmd_check;
 
 /* One of the command's own options: its last value, "" for a flag, or NULL if it was not given. */
 const char *command_option(const struct invocation *invocation, const char *name);
@@ -74,6 +74,13 @@ struct string_list command_option_list(const struct invocation *invocation, cons
 
 /* The model folder. Returns NULL, with EX_USAGE, if neither -m nor the file names one. */
 const char *command_model_path(const struct invocation *invocation, struct failure *failure);
+
+/*
+ * That model with its configured archives, for the caller to g_free(); NULL if it has none. The
+ * top-level archives are for the top-level model, or for one that the file does not know.
+ */
+struct model_entry *command_configured_entry(const struct invocation *invocation,
+                                             struct failure *failure);
 
 /* Maps that model, for the chosen method. */
 struct model *command_open_model(const struct invocation *invocation, struct failure *failure);

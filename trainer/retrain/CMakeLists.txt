@@ -9,5 +9,6 @@ add_library(trainer_retrain STATIC
     report.c
     retrain.c
     stamp.c
+    survey.c
 )
 target_link_libraries(trainer_retrain PUBLIC trainer_eval)
