@@ -30,10 +30,10 @@ def without_inbox(user: str) -> Path:
     return write_archive(filed_mail(user), scratch())
 
 
-def svm_replay(user: str) -> float:
+def svm_replay(user: str, step: int = STEP) -> float:
     words = tuned_svm.dated_words(filed_mail(user))
-    return float(cached_value(f"replay-{STEP}-{digest(words)}",
-                              lambda: tuned_svm.replay_accuracy(words, STEP)))
+    return float(cached_value(f"replay-{step}-{digest(words)}",
+                              lambda: tuned_svm.replay_accuracy(words, step)))
 
 
 def beside_svm(users: list[str]) -> str:

@@ -10,16 +10,19 @@ from harness import peers, product
 from harness.corpora import LABELLED, USERS, corpus, mail_by_category, newsgroups, write_archive
 from harness.files import scratch
 from harness.korean import korean_archives
-from harness.mailboxes import DRAWS, without_inbox
+from harness.mailboxes import DRAWS, svm_replay, without_inbox
 from harness.product import options
 from harness.report import Figure, Figures, print_table
-from harness.tuned_svm import tuned_accuracy
+from harness.tuned_svm import tuned_accuracy, tuned_macro_f1
 
 GOALS = {"tickets": (74.5, 77.0), "banking77": (91.0, 92.5), "20news": (89.3, 90.5),
          "sogou5": (96.3, 97.3), "livedoor": (97.0, 97.8), "r-lists": (82.5, 85.0)}
 IMCM_GOALS = {"20news": (80.0, 84.0), "sogou5": (93.0, 95.0)}
-PEERS = {"tuned n-gram SVM": tuned_accuracy, "TF-IDF + LinearSVC": peers.svm_accuracy,
-         "naive Bayes": peers.bayes_accuracy, "fastText": peers.fasttext_accuracy}
+Peer = Callable[[peers.Words, peers.Words], float]
+PEERS: dict[str, Peer] = {
+    "tuned n-gram SVM": tuned_accuracy, "TF-IDF + LinearSVC": peers.svm_accuracy,
+    "naive Bayes": peers.bayes_accuracy, "fastText": peers.fasttext_accuracy,
+}
 PARTS: dict[str, tuple[str, product.Fit]] = {
     "IMCM alone": ("imcm", None),
     "SR's table alone": ("sr", {"sr_solver": False}),
@@ -30,12 +33,14 @@ PARTS: dict[str, tuple[str, product.Fit]] = {
 PARTS_STEP = 500
 
 
-def peer_accuracies(name: str) -> str:
-    if options.alone:
-        return ""
+def peer_score(peer: Peer, name: str) -> float:
     train, test = peers.corpus_words(f"{name}/train"), peers.corpus_words(f"{name}/test")
-    return ", ".join(f"{label} {100 * peers.remembered(peer, train, test):.2f}"
-                     for label, peer in PEERS.items())
+    return 100 * peers.remembered(peer, train, test)
+
+
+def peer_scores(chosen: dict[str, Peer], name: str) -> str:
+    return "" if options.alone else ", ".join(
+        f"{label} {peer_score(peer, name):.2f}" for label, peer in chosen.items())
 
 
 def accuracy() -> Figures:
@@ -43,10 +48,11 @@ def accuracy() -> Figures:
     for name in options.chosen(LABELLED):
         model, test = product.default_model(name), corpus(f"{name}/test")
         found = product.evaluate(model, test)
-        yield Figure(f"accuracy, {name}", 100 * found["accuracy"], "%", peer_accuracies(name),
+        yield Figure(f"accuracy, {name}", 100 * found["accuracy"], "%", peer_scores(PEERS, name),
                      *GOALS[name])
         if name == "tickets":
-            yield Figure(f"macro F1, {name}", 100 * found["macro_f1"], "%", "", 45, 52)
+            yield Figure(f"macro F1, {name}", 100 * found["macro_f1"], "%",
+                         peer_scores({"tuned n-gram SVM": tuned_macro_f1}, name), 45, 52)
         if name in IMCM_GOALS:
             alone = product.evaluate(model, test, "imcm")["accuracy"]
             yield Figure(f"accuracy, {name}, IMCM alone", 100 * alone, "%", "", *IMCM_GOALS[name])
@@ -62,11 +68,20 @@ def part_accuracy(name: str, method: str, fit: product.Fit) -> str:
     return f"{100 * statistics.mean(found['accuracy'] for found in results):.1f}"
 
 
+def svm_cell(name: str) -> str:
+    if options.alone:
+        return ""
+    if name == "enron":
+        shares = [svm_replay(user, PARTS_STEP) for user in options.chosen(USERS)]
+        return f"{100 * statistics.mean(shares):.1f}"
+    return f"{peer_score(tuned_accuracy, name):.1f}"
+
+
 def parts() -> None:
     """what each part of the classifier earns"""
     print_table(f"Accuracy %; enron is replayed in steps of {PARTS_STEP}", [
-        ["", *PARTS],
-        *([name, *(part_accuracy(name, *part) for part in PARTS.values())]
+        ["", *PARTS, "Tuned n-gram SVM"],
+        *([name, *(part_accuracy(name, *part) for part in PARTS.values()), svm_cell(name)]
           for name in options.chosen(["enron", *LABELLED])),
     ])
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy
 from scipy import sparse  # type: ignore[import]
 from sklearn.feature_extraction import text as vectorizers  # type: ignore[import]
+from sklearn.metrics import f1_score  # type: ignore[import]
 from sklearn.svm import LinearSVC  # type: ignore[import]
 
 from harness.corpora import Mail
@@ -54,9 +55,11 @@ class Counts(NamedTuple):
     def fit(self, vectors: Any, learnt: int, setting: Any) -> Any:
         return LinearSVC(**setting, random_state=0).fit(vectors[:learnt], self.labels[:learnt])
 
+    def predict(self, vectors: Any, learnt: int, setting: Any) -> Any:
+        return self.fit(vectors, learnt, setting).predict(vectors[learnt:])
+
     def hits(self, vectors: Any, learnt: int, setting: Any) -> Any:
-        found = self.fit(vectors, learnt, setting).predict(vectors[learnt:])
-        return found == self.labels[learnt:vectors.shape[0]]
+        return self.predict(vectors, learnt, setting) == self.labels[learnt:vectors.shape[0]]
 
     def tune(self, end: int) -> Any:
         """The setting that does best on the last fifth."""
@@ -76,11 +79,20 @@ def fit(train: Words) -> None:
     counts.fit(counts.vectors(size, size), size, counts.tune(size))
 
 
-def tuned_accuracy(train: Words, test: Words) -> float:
+def predictions(train: Words, test: Words) -> Any:
     counts = count(Words(train.labels + test.labels, train.texts + test.texts))
     learnt = len(train.texts)
     vectors = counts.vectors(learnt, len(counts.labels))
-    return float(counts.hits(vectors, learnt, counts.tune(learnt)).mean())
+    return counts.predict(vectors, learnt, counts.tune(learnt))
+
+
+def tuned_accuracy(train: Words, test: Words) -> float:
+    return float((predictions(train, test) == test.labels).mean())
+
+
+def tuned_macro_f1(train: Words, test: Words) -> float:
+    return float(f1_score(test.labels, predictions(train, test), labels=sorted(set(test.labels)),
+                          average="macro"))
 
 
 def dated_words(mail: Mail) -> Words:
