@@ -123,6 +123,15 @@ def test_units_are_valid_and_hardened(deb, tmp_path, unit, limit):
     assert "mailvane" not in run(analyze, "verify", "--man=no", service, *others).stderr
 
 
+def test_the_trainer_runs_each_quarter_hour_within_limits(deb, tmp_path):
+    run("dpkg-deb", "--extract", deb, tmp_path)
+    text = "".join(unit.read_text() for unit in tmp_path.glob("lib/systemd/system/mailvane-train*"))
+    settings = dict(re.findall(r"^(\w+)=(.*)", text, re.M))
+    assert settings["OnCalendar"] == "*:0/15" and settings["OOMPolicy"] == "continue"
+    assert {"MemoryMax", "TimeoutStartSec"} <= set(settings)
+    assert "CAP_KILL" in settings["CapabilityBoundingSet"]
+
+
 @needs_root
 def test_install_enables_the_milter_and_the_timer_and_leaves_postfix_alone(machine):
     assert machine.shell("cd /etc/systemd/system; ls -d */mailvane*").split() == [
@@ -142,7 +151,8 @@ def test_nightly_model_reaches_the_running_milter_and_no_stranger(machine):
         wait_until(lambda: "Category: travel\n" in headers_added(machine, "travel-zh.eml"))
         assert "unix:mailvane/milter.sock" in machine.shell("mailvane check")
         machine.run("runuser", "-u", "archivist", "--", "test", "-w", SOCKET, status=1)
-    for stranger in ["postfix", "archivist", "nobody"]:
+    assert "招聘" in machine.shell("runuser -u archivist -- mailvane info")
+    for stranger in ["postfix", "nobody"]:
         refusal = machine.run("runuser", "-u", stranger, "--", "mailvane", "info", status=None)
         assert "Permission denied" in refusal.stderr
 
