@@ -1,10 +1,11 @@
 #!/usr/bin/python3
-"""Nightly retraining on 20news, where the archive fills with the model's own verdicts.
+"""Nightly retraining on 20news, where the mailbox fills with the model's own verdicts.
 
-Part of the training split starts a Maildir, and more of it arrives each day. A tagged message goes
-to the folder that the model chose, with its header; unsure mail stays out of the archive. A third
-of the wrong tags are corrected. Each night's model is judged on the test split, which is later
-mail. The floor: accuracy never falls more than half a point below the first night's, and ends
+The talk.* groups belong in the inbox, and each other group has a folder. Part of the training split
+starts a Maildir, and more of it arrives each day. A tagged message is filed where the model chose,
+with its headers; unsure mail stays in the inbox. A third of what is in the wrong place is moved to
+the right one. Each night's model is judged on the test split, which is later mail. The floor:
+accuracy on the folders' mail never falls more than half a point below the first night's, and ends
 above it.
 """
 
@@ -22,6 +23,12 @@ from pathlib import Path
 CORRECTED = 1 / 3
 GREATEST_FALL = 0.005
 DAY = 24 * 60 * 60
+INBOX = "INBOX"
+
+
+def home(group: Path) -> str:
+    """Where a newsgroup's mail belongs."""
+    return INBOX if group.name.startswith("talk.") else group.name
 
 
 class Site:
@@ -32,7 +39,7 @@ class Site:
         self.maildir = folder / "mail"
         self.model = folder / "model"
 
-    def run(self, command: str, *paths: Path) -> str:
+    def run(self, command: str, *paths: str | Path) -> str:
         arguments: list[str | Path] = [self.program, command, "--json", "-m", self.model, *paths]
         return subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True).stdout
 
@@ -40,6 +47,8 @@ class Site:
         headers = f"Date: {email.utils.formatdate(date)}\n"
         if tag is not None:
             headers += f"X-Mailvane-Category: {tag}\n"
+        if tag not in (None, "unsure"):
+            headers += f"X-Mailvane-Filed: {tag}\n"
         for part in ("cur", "new", "tmp"):
             (self.maildir / category / part).mkdir(parents=True, exist_ok=True)
         name = f"{message.parent.name}-{message.name}:2,{'S' if read else ''}"
@@ -49,13 +58,12 @@ class Site:
 
     def deliver(self, mail: list[Path], date: float, read: float, chance: random.Random) -> None:
         for message, line in zip(mail, self.run("classify", *mail).splitlines(), strict=True):
-            tag, truth = json.loads(line)["category"], message.parent.name
-            if tag is None:
-                continue
-            if tag != truth and chance.random() < CORRECTED:
-                self.file(message, truth, date, tag, True)
+            tag, truth = json.loads(line)["category"], home(message.parent)
+            folder = tag or INBOX
+            if folder != truth and chance.random() < CORRECTED:
+                self.file(message, truth, date, tag or "unsure", True)
             else:
-                self.file(message, tag, date, tag, chance.random() < read)
+                self.file(message, folder, date, tag or "unsure", chance.random() < read)
 
 
 def simulate(site: Site, options: argparse.Namespace) -> list[float]:
@@ -68,21 +76,24 @@ def simulate(site: Site, options: argparse.Namespace) -> list[float]:
         sys.exit(f"20news has only {len(mail)} training messages")
     date = time.time() - options.nights * DAY
     for message in mail[:options.start]:
-        site.file(message, message.parent.name, date, None, True)
+        site.file(message, home(message.parent), date, None, True)
 
+    test = [f"{home(group)}={group}" for group in sorted(corpus.glob("test/*"))]
     accuracies = []
-    print("Night  Messages  Unread  Corrections  Held out  Later mail")
+    print("Night  Messages  Unread  Corrections  Held out  Later mail  Filed right  Inbox filed")
     for night in range(options.nights):
         if night > 0:
             first = options.start + (night - 1) * options.daily
             arrivals = mail[first:first + options.daily]
             site.deliver(arrivals, date + night * DAY, options.read, chance)
         report = json.loads(site.run("train", site.maildir))
-        accuracies.append(json.loads(site.run("eval", corpus / "test"))["accuracy"])
+        later = json.loads(site.run("eval", *test))
+        accuracies.append(later["accuracy"])
         print(
             f"{night + 1:5} {report['messages']:9} {report['unchecked']:7}"
             f" {report['corrections']:12} {report['held_out']['accuracy']:9.1%}"
-            f" {accuracies[-1]:11.2%}",
+            f" {later['accuracy']:11.2%} {later['filed_right']:12.1%}"
+            f" {later['inbox']['filed_away']:12.1%}",
             flush=True,
         )
     return accuracies

@@ -10,7 +10,7 @@ import traceback
 from typing import Callable, Optional
 
 from harness import (
-    command_speed, mailboxes, milter_speed, papers, product, quality, routes, scaling,
+    command_speed, mailboxes, milter_speed, papers, product, quality, retraining, routes, scaling,
 )
 from harness.corpora import LABELLED, USERS, corpus
 from harness.report import Figures
@@ -76,6 +76,7 @@ def measure_groups(sample: Optional[int]) -> dict[str, dict[str, Measure]]:
             "categories": scaling.category_counts,
             "growth": scaling.growth,
             "commands": scaling.commands,
+            "unchanged": retraining.unchanged,
             "million": scaling.million,
         },
         "papers": {"imcm-paper": papers.imcm_paper, "sr-paper": sr_paper},
