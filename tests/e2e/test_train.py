@@ -178,6 +178,7 @@ def test_a_disk_that_fills_at_any_point(model, archive, public_tmp):
     if run("unshare", "-m", "mount", "-t", "tmpfs", "none", disk, status=None).returncode != 0:
         pytest.skip("cannot mount a small file system")
     pages = sum(-(-path.stat().st_size // 4096) for path in (model / "current").iterdir())
+    add_mail(archive / "music", "music", [99])
     script = """mount -t tmpfs -o nr_blocks="$1" none "$2" && cp -a "$3/." "$2" || exit 99
                 "$4" train -m "$2" "$5" > /dev/null && exit 98
                 diff -r "$3" "$2" """
