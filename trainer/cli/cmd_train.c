@@ -59,7 +59,7 @@ const struct command cmd_train = {
                    "names them. A model that is much worse than the live one is refused.\n",
     .shared = OPTION_MODEL | OPTION_JSON | OPTION_VERDICT,
     .options = {{"unsorted", "PATH", "also learn from unsorted mail; may be repeated"},
-                {"all", NULL, "train every configured model whose mail has changed"},
+                {"all", NULL, "train each configured model that needs it"},
                 {"force", NULL, "publish despite the gate or a pin"}},
     .max_operands = ANY_NUMBER,
     .installed = INSTALLED_WITHOUT_OPERANDS,

@@ -28,6 +28,7 @@ struct filing {
     uint32_t message;    /* its number in struct threads */
     enum origin origin;
     struct sketch sketch;
+    bool was_unsure; /* its stored header says so */
     bool unread;
     bool auto_filed;
     bool by_thread;

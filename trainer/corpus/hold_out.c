@@ -12,7 +12,6 @@ enum {
 };
 
 struct share {
-    size_t origins[ORIGINS];
     size_t eligible;
     size_t quota;
     size_t held;
@@ -31,23 +30,23 @@ struct chooser {
     size_t class_count;
     struct share *shares; /* by class */
     GPtrArray *order;     /* the filings, thread by thread and message by message */
+    size_t origins[ORIGINS];
 };
 
 /*
- * Unchecked mail is nearly all mail that we got right. Leaving it out while holding out every
- * correction would judge the model by its mistakes alone, so corrections take part only at the
- * rate at which the mail that we filed is read.
+ * Unchecked mail is nearly all easy mail that we got right. Leaving it out while holding out all
+ * that we got wrong or were unsure of would judge, and calibrate, the model by its hardest mail
+ * alone. So that takes part only at the rate at which the mail that we filed is read.
  */
 static bool is_eligible(const struct chooser *chooser, const struct filing *filing)
 {
-    const size_t *origins = chooser->shares[filing->example.category].origins;
-    size_t ours = origins[ORIGIN_CONFIRMED] + origins[ORIGIN_UNCHECKED];
+    size_t ours = chooser->origins[ORIGIN_CONFIRMED] + chooser->origins[ORIGIN_UNCHECKED];
 
-    if (filing->example.redundant)
+    if (filing->example.redundant || filing->origin == ORIGIN_UNCHECKED)
         return false;
-    if (filing->origin == ORIGIN_CORRECTED && ours > 0)
-        return filing->digest % ours < origins[ORIGIN_CONFIRMED];
-    return filing->origin != ORIGIN_UNCHECKED;
+    if ((filing->origin >= ORIGIN_CORRECTED || filing->was_unsure) && ours > 0)
+        return filing->digest % ours < chooser->origins[ORIGIN_CONFIRMED];
+    return true;
 }
 
 static size_t count_eligible(struct chooser *chooser)
@@ -55,11 +54,8 @@ static size_t count_eligible(struct chooser *chooser)
     const GArray *filings = chooser->filings;
     size_t eligible = 0;
 
-    for (size_t i = 0; i < filings->len; i++) {
-        const struct filing *filing = filing_at(filings, i);
-
-        chooser->shares[filing->example.category].origins[filing->origin]++;
-    }
+    for (size_t i = 0; i < filings->len; i++)
+        chooser->origins[filing_at(filings, i)->origin]++;
     for (size_t i = 0; i < filings->len; i++) {
         if (is_eligible(chooser, filing_at(filings, i))) {
             chooser->shares[filing_at(filings, i)->example.category].eligible++;
@@ -224,7 +220,7 @@ size_t filings_hold_out(GArray *filings, struct corpus *corpus)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_sized_new(filings->len);
     g_autofree struct share *shares = g_new0(struct share, corpus->class_count);
-    struct chooser chooser = {filings, corpus->class_count, shares, order};
+    struct chooser chooser = {filings, corpus->class_count, shares, order, {0}};
     size_t eligible = count_eligible(&chooser);
 
     for (size_t i = 0; i < filings->len; i++)

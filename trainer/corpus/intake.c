@@ -132,6 +132,7 @@ static bool file(struct corpus_builder *builder, const struct mail *mail, const 
         .example.weight = 1,
         .digest = head->digest,
         .verdict = stored_verdict(builder, mail),
+        .was_unsure = strcmp(mail->stored_category, UNSURE_NAME) == 0,
         .message = threads_add(builder->threads, context_of(&mail->text), head->digest),
         .sketch = head->sketch,
         .unread = mail->unread,

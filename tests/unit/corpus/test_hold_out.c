@@ -122,8 +122,10 @@ static void the_estimate_has_no_unchecked_mail_and_no_excess_of_mistakes(void **
     add_letters(mail, 400, (struct letter){"a", "filed", .age = 50});
     add_letters(mail, 100, (struct letter){"a", "ours", .verdict = "a", .age = 1, .unread = true});
     add_letters(mail, 40, (struct letter){"a", "moved", .verdict = "b", .age = 1});
+    add_letters(mail, 40, (struct letter){"a", "hard", .verdict = "unsure", .age = 1});
     add_letters(mail, 5, (struct letter){"b", "other", .age = 1});
     sorted_mail_build(mail);
+    assert_int_equal(count_held_out_like(mail, "hard"), 0);
     assert_int_equal(count_held_out_like(mail, "ours"), 0);
     assert_int_equal(count_held_out_like(mail, "moved"), 0);
     assert_int_equal(count_held_out_like(mail, "filed"), 80);
