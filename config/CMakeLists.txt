@@ -12,6 +12,7 @@ add_library(config STATIC
     overrides.c
     path.c
     reader.c
+    route_record.c
     routing.c
     spaces.c
     template.c

@@ -14,44 +14,15 @@ enum {
     STAYED = 0,
 };
 
-static uint64_t hash(const char *text)
+static bool recall(const void *memory G_GNUC_UNUSED, uint64_t key, uint64_t *value_r)
 {
-    return XXH3_64bits(text, strlen(text));
-}
-
-static uint64_t message_key(const struct named_map *entry, uint64_t message_id)
-{
-    struct address address;
-
-    address_parse(entry->name, &address);
-    return XXH3_64bits_withSeed(address.user, strlen(address.user),
-                                message_id ^ hash(address.domain));
-}
-
-static const char *category_with_hash(const struct string_map *targets, uint64_t wanted)
-{
-    for (size_t i = 0; i < targets->count; i++) {
-        if (hash(targets->pairs[i].name) == wanted)
-            return targets->pairs[i].name;
-    }
-    return "";
+    return route_memory_get(key, value_r);
 }
 
 const char *conversation_category(const struct named_map *entry, const struct model *model,
                                   const struct text *text)
 {
-    /* The model comes first, since it knows where people have moved the mail. */
-    int filed = model_thread_category(model, text);
-    uint64_t category;
-
-    if (filed != NO_CATEGORY)
-        return model_category_name(model, filed);
-    for (size_t i = 0; i < text->context_count; i++) {
-        if (text->context[i].kind == CONTEXT_REFERENCE &&
-            route_memory_get(message_key(entry, text->context[i].key), &category))
-            return category_with_hash(&entry->map, category);
-    }
-    return NULL;
+    return route_thread_category(entry, model, text, recall, NULL);
 }
 
 void conversation_note_route(const struct named_map *entry, const struct text *text,
@@ -64,17 +35,17 @@ void conversation_note_route(const struct named_map *entry, const struct text *t
     /* As the routes spell it, which may not be as the model does. */
     for (size_t i = 0; i < entry->map.count; i++) {
         if (entry->map.pairs[i].value == route->target)
-            category = hash(entry->map.pairs[i].name);
+            category = route_record_hash(entry->map.pairs[i].name);
     }
     for (size_t i = 0; i < text->context_count; i++) {
         if (text->context[i].kind == CONTEXT_MESSAGE_ID)
-            route_memory_put(message_key(entry, text->context[i].key), category);
+            route_memory_put(route_record_key(entry, text->context[i].key), category);
     }
 }
 
 void conversation_note_passage(const char *queue_id, bool by_thread)
 {
-    route_memory_put(hash(queue_id), by_thread);
+    route_memory_put(route_record_hash(queue_id), by_thread);
 }
 
 bool conversation_has_passed(const char *received, bool *by_thread_r)

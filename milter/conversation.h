@@ -5,10 +5,7 @@
 #include "config/routing.h"
 #include "model/score/model.h"
 
-/*
- * The category that has the conversation which a message to this routed address continues; "" if
- * that has stayed with the address itself, and NULL if none is known.
- */
+/* route_thread_category(), from the milter's own memory. */
 const char *conversation_category(const struct named_map *entry, const struct model *model,
                                   const struct text *text);
 

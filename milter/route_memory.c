@@ -21,19 +21,11 @@ enum {
     RECORDS_PER_WRITE = 1024,
 };
 
-/* The file holds this line and then the ring's records, in the host's byte order. */
-static const char signature[] = "Mailvane route memory 1\n";
+static const char signature[] = ROUTE_FILE_SIGNATURE;
 #define SIGNATURE_LENGTH (sizeof(signature) - 1)
 
-struct record {
-    uint64_t key;
-    uint64_t value;
-    uint32_t lap; /* how often the ring had been filled before, which shows where it ends */
-    uint32_t day; /* since 1970 */
-};
-
 struct ring {
-    struct record *records;
+    struct route_record *records;
     GHashTable *by_key;
     uint64_t added; /* ever */
     uint64_t saved;
@@ -46,15 +38,10 @@ static char *file_path;
 static bool tried; /* to read the file */
 static bool failing;
 
-static uint32_t today(void)
-{
-    return (uint32_t)(g_get_real_time() / G_TIME_SPAN_DAY);
-}
-
 /* Its pages cost nothing until they are used. */
 static struct ring ring_new(void)
 {
-    return (struct ring){.records = g_new0(struct record, ROUTE_MEMORY_KEYS),
+    return (struct ring){.records = g_new0(struct route_record, ROUTE_MEMORY_KEYS),
                          .by_key = g_hash_table_new(g_int64_hash, g_int64_equal)};
 }
 
@@ -64,23 +51,25 @@ static void ring_free(struct ring *old)
     g_free(old->records);
 }
 
-static const struct record *ring_find(const struct ring *in, uint64_t key)
+static const struct route_record *ring_find(const struct ring *in, uint64_t key)
 {
-    const struct record *record = in->by_key != NULL ? g_hash_table_lookup(in->by_key, &key) : NULL;
+    const struct route_record *record =
+        in->by_key != NULL ? g_hash_table_lookup(in->by_key, &key) : NULL;
 
-    return record != NULL && record->day + ROUTE_MEMORY_DAYS >= today() ? record : NULL;
+    return record != NULL && route_record_is_fresh(record) ? record : NULL;
 }
 
 static void ring_add(struct ring *to, uint64_t key, uint64_t value)
 {
-    struct record *record = &to->records[to->added % ROUTE_MEMORY_KEYS];
+    struct route_record *record = &to->records[to->added % ROUTE_MEMORY_KEYS];
 
     if (ring_find(to, key) != NULL)
         return;
     /* Its key may have expired, and come again in a later record. */
     if (g_hash_table_lookup(to->by_key, record) == record)
         g_hash_table_remove(to->by_key, record);
-    *record = (struct record){key, value, (uint32_t)(to->added++ / ROUTE_MEMORY_KEYS), today()};
+    *record = (struct route_record){key, value, (uint32_t)(to->added++ / ROUTE_MEMORY_KEYS),
+                                    route_record_today()};
     g_hash_table_add(to->by_key, record);
 }
 
@@ -108,7 +97,7 @@ void route_memory_put(uint64_t key, uint64_t value)
 
 bool route_memory_get(uint64_t key, uint64_t *value_r)
 {
-    const struct record *record;
+    const struct route_record *record;
 
     pthread_mutex_lock(&lock);
     record = ring_find(&ring, key);
@@ -149,8 +138,8 @@ static const char *load(int fd)
 {
     struct ring loaded = ring_new();
     struct ring meantime;
-    ssize_t length =
-        pread(fd, loaded.records, ROUTE_MEMORY_KEYS * sizeof(struct record), SIGNATURE_LENGTH);
+    ssize_t length = pread(fd, loaded.records, ROUTE_MEMORY_KEYS * sizeof(struct route_record),
+                           SIGNATURE_LENGTH);
 
     if (length < 0) {
         const char *reason = g_strerror(errno);
@@ -158,13 +147,13 @@ static const char *load(int fd)
         ring_free(&loaded);
         return reason;
     }
-    ring_index(&loaded, length / sizeof(struct record));
+    ring_index(&loaded, length / sizeof(struct route_record));
     pthread_mutex_lock(&lock);
     meantime = ring;
     ring = loaded;
     for (uint64_t i = meantime.added - MIN(meantime.added, ROUTE_MEMORY_KEYS); i < meantime.added;
          i++) {
-        const struct record *record = &meantime.records[i % ROUTE_MEMORY_KEYS];
+        const struct route_record *record = &meantime.records[i % ROUTE_MEMORY_KEYS];
 
         ring_add(&ring, record->key, record->value);
     }
@@ -176,7 +165,7 @@ static const char *load(int fd)
 /* Waits for records that the file lacks, and writes some. */
 static const char *save(int fd)
 {
-    struct record records[RECORDS_PER_WRITE];
+    struct route_record records[RECORDS_PER_WRITE];
     const char *trouble;
     size_t first;
     size_t count;

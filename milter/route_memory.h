@@ -6,13 +6,7 @@
 #ifndef MILTER_ROUTE_MEMORY_H
 #define MILTER_ROUTE_MEMORY_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-enum {
-    ROUTE_MEMORY_KEYS = 400 * 1000,
-    ROUTE_MEMORY_DAYS = 90,
-};
+#include "config/route_record.h"
 
 /*
  * Reads the file, waiting a second at most, and from then on keeps it up to date. Only the first

@@ -59,21 +59,6 @@ static void write_metrics(void)
         metrics_count(EVENT_METRICS_ERROR, 1);
 }
 
-/* Unless a place is named: where systemd has the service keep its state, or beside its files. */
-static char *route_memory_path(void)
-{
-    const char *state = getenv("STATE_DIRECTORY");
-    struct endpoint endpoint;
-    struct failure failure;
-
-    if (config->milter.route_memory != NULL)
-        return g_strdup(config->milter.route_memory);
-    if (state != NULL)
-        return g_build_filename(state, "routes", NULL);
-    endpoint_parse(config->milter.socket, &endpoint, &failure);
-    return g_strconcat(endpoint.tcp ? config->path : endpoint.path, ".routes", NULL);
-}
-
 /* A configuration on its way in. */
 struct proposal {
     char working_model[PATH_MAX]; /* the default model until now; empty if none works */
@@ -124,7 +109,7 @@ static void adopt(struct config *new_config, GPtrArray *new_models)
     all_models = new_models;
     log_set_target(config->milter.log);
     if (config->milter.routes.count > 0) {
-        g_autofree char *path = route_memory_path();
+        g_autofree char *path = route_file_path(config, getenv("STATE_DIRECTORY"));
 
         route_memory_keep_in(path);
     }
