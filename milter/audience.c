@@ -72,7 +72,24 @@ static bool is_host_or_parent(const char *host_name, const char *domain)
     return false;
 }
 
-static bool is_our_domain(const struct milter_settings *settings, const char *host_name,
+/* Only Postfix can read the tables in such a list, and their braces may hold other domains. */
+static bool names_domain(const char *list, const char *domain)
+{
+    int depth = 0;
+
+    while (list != NULL && *list != '\0') {
+        size_t length = strcspn(list, "{}, \t\r\n");
+
+        if (depth == 0 && length == strlen(domain) &&
+            g_ascii_strncasecmp(list, domain, length) == 0)
+            return true;
+        depth += (*list == '{') - (*list == '}');
+        list += MAX(length, 1);
+    }
+    return false;
+}
+
+static bool is_our_domain(const struct milter_settings *settings, const struct mta_macros *macros,
                           const char *domain)
 {
     bool seen;
@@ -82,7 +99,8 @@ static bool is_our_domain(const struct milter_settings *settings, const char *ho
     pthread_mutex_unlock(&lock);
     return seen || *domain == '\0' || strcmp(domain, "localhost") == 0 ||
            (mail_name != NULL && g_ascii_strcasecmp(domain, mail_name) == 0) ||
-           is_host_or_parent(host_name, domain) || has_routes(settings, domain);
+           is_host_or_parent(macros->host_name, domain) ||
+           names_domain(macros->own_domains, domain) || has_routes(settings, domain);
 }
 
 static bool is_listed(const struct milter_settings *settings, const struct address *address)
@@ -108,20 +126,19 @@ enum untagged audience_of_recipient(const struct milter_settings *settings,
     /* A login's mail often leaves by a mailer of its own, whatever that is called. */
     if (macros->mailer != NULL && !authenticated)
         return UNTAGGED_NOT;
-    return address != NULL && is_our_domain(settings, macros->host_name, address->domain)
-               ? UNTAGGED_NOT
-               : leaving;
+    return address != NULL && is_our_domain(settings, macros, address->domain) ? UNTAGGED_NOT
+                                                                               : leaving;
 }
 
-enum untagged audience_of_target(const struct milter_settings *settings, const char *host_name,
-                                 const char *target)
+enum untagged audience_of_target(const struct milter_settings *settings,
+                                 const struct mta_macros *macros, const char *target)
 {
     struct address address;
 
     if (!address_parse(target, &address))
         return UNTAGGED_LEAVING;
     if (settings->recipients.count == 0)
-        return is_our_domain(settings, host_name, address.domain) ? UNTAGGED_NOT : UNTAGGED_LEAVING;
+        return is_our_domain(settings, macros, address.domain) ? UNTAGGED_NOT : UNTAGGED_LEAVING;
     return is_listed(settings, &address) || has_routes(settings, address.domain)
                ? UNTAGGED_NOT
                : UNTAGGED_UNLISTED_RECIPIENT;

@@ -8,9 +8,10 @@
 
 /* The MTA's macros. Each is NULL where it does not give that one. */
 struct mta_macros {
-    const char *host_name; /* j */
-    const char *version;   /* v */
-    const char *mailer;    /* {rcpt_mailer}: Postfix has none for mail from sendmail(1) */
+    const char *host_name;   /* j */
+    const char *version;     /* v */
+    const char *own_domains; /* Postfix's lists, which `mailvane check` has it pass */
+    const char *mailer;      /* {rcpt_mailer}: Postfix has none for mail from sendmail(1) */
 };
 
 /* Before any thread uses the rest. Reads the host's mail name. */
@@ -22,7 +23,7 @@ enum untagged audience_of_recipient(const struct milter_settings *settings,
                                     const struct address *address);
 
 /* The same for the address that a route leads to, of which the MTA says nothing. */
-enum untagged audience_of_target(const struct milter_settings *settings, const char *host_name,
-                                 const char *target);
+enum untagged audience_of_target(const struct milter_settings *settings,
+                                 const struct mta_macros *macros, const char *target);
 
 #endif

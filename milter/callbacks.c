@@ -54,7 +54,7 @@ static sfsistat on_negotiate(SMFICTX *context, unsigned long actions, unsigned l
     smfi_setpriv(context, connection);
     /* The policy needs these, whatever macros the MTA is set to send. */
     if ((actions & SMFIF_SETSYMLIST) != 0) {
-        smfi_setsymlist(context, SMFIM_CONNECT, "j v {enable_original_recipient}");
+        smfi_setsymlist(context, SMFIM_CONNECT, "j v {own_domains} {enable_original_recipient}");
         smfi_setsymlist(context, SMFIM_ENVFROM, "i {auth_authen} {auth_type}");
         smfi_setsymlist(context, SMFIM_ENVRCPT, "{rcpt_mailer}");
     }
@@ -128,6 +128,7 @@ static sfsistat on_recipient(SMFICTX *context, char **arguments)
     const struct mta_macros macros = {
         .host_name = macro(context, "j"),
         .version = macro(context, "v"),
+        .own_domains = macro(context, "{own_domains}"),
         .mailer = macro(context, "{rcpt_mailer}"),
     };
 

@@ -113,7 +113,12 @@ static unsigned reroute(SMFICTX *context, struct transaction *transaction)
         log_warning("%s: not routed: %s", queue_id_of(context), obstacle);
         return 0;
     }
-    transaction_routed(transaction, smfi_getsymval(context, "j"), smfi_getsymval(context, "i"));
+    const struct mta_macros macros = {
+        .host_name = smfi_getsymval(context, "j"),
+        .own_domains = smfi_getsymval(context, "{own_domains}"),
+    };
+
+    transaction_routed(transaction, &macros, smfi_getsymval(context, "i"));
     return moved;
 }
 

@@ -210,7 +210,7 @@ unsigned transaction_plan_routes(struct transaction *transaction)
     return envelope_plan(&transaction->envelope);
 }
 
-void transaction_routed(struct transaction *transaction, const char *host_name,
+void transaction_routed(struct transaction *transaction, const struct mta_macros *macros,
                         const char *queue_id)
 {
     bool moved = false;
@@ -220,7 +220,7 @@ void transaction_routed(struct transaction *transaction, const char *host_name,
 
         if (target != NULL)
             leave_untagged(transaction,
-                           audience_of_target(&transaction->config->milter, host_name, target));
+                           audience_of_target(&transaction->config->milter, macros, target));
         moved |= target != NULL;
     }
     for (const struct desk *desk = transaction->desks; desk != NULL; desk = desk->next) {

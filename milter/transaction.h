@@ -74,7 +74,7 @@ const struct model *transaction_model(const struct transaction *transaction);
 unsigned transaction_plan_routes(struct transaction *transaction);
 
 /* Once those edits, if any, are made. Settles `untagged` and `by_thread`. Strings may be NULL. */
-void transaction_routed(struct transaction *transaction, const char *host_name,
+void transaction_routed(struct transaction *transaction, const struct mta_macros *macros,
                         const char *queue_id);
 
 /* Safe to repeat. */

@@ -124,7 +124,7 @@ def test_a_model_that_the_milter_cannot_read_is_mended_as_advised(check, model, 
 def test_the_postconf_lines_add_the_milter_to_those_listed(check, model, others, local):
     with Postfix(f"smtpd_milters = {others}\nnon_smtpd_milters = {local}", chroot=True) as postfix:
         commands = re.findall("postconf -e .*", check(postfix=postfix))
-        assert len(commands) == (1 if local else 2)
+        assert len(commands) == (2 if local else 3)
         run("sh", "-ec", "\n".join(commands),
             env={**postfix.packages.env, "MAIL_CONFIG": str(postfix.etc)})
         os.utime(postfix.etc / "main.cf", (0, 0))

@@ -98,6 +98,24 @@ def test_a_gateway_passes_the_tags_to_its_own_store(sample_model):
             assert categories(store.collect(1)[0].raw) == ["billing"]
 
 
+def test_sendmail_tags_for_a_hosted_domain_that_has_had_no_mail(sample_model):
+    main = """
+virtual_mailbox_domains = example.test, hosted.test
+virtual_alias_maps = inline:{ {bob@example.test = bob@outside.test, outside.test} }
+milter_macro_defaults = earlier=kept
+"""
+    with Postfix(main, SMTP) as unset, postfix_milter(unset, sample_model):
+        unset.submit(BILLING, ["ann@hosted.test"])
+        assert categories(unset.collect(1)[0].raw) == []
+    postfix = Postfix(main, SMTP)
+    with follow_advice(postfix, check_postfix(postfix, sample_model)):
+        assert "earlier=kept" in postfix.run("postconf", "milter_macro_defaults").stdout
+        with postfix_milter(postfix, sample_model):
+            for others, expected in [([], ["billing"]), (["eve@outside.test"], [])]:
+                postfix.submit(BILLING, ["ann@Hosted.test", *others])
+                assert categories(postfix.collect(1)[0].raw) == expected
+
+
 def second_port(port, options):
     return f"127.0.0.1:{port} inet n - n - - smtpd -o myhostname=second.test {options}\n"
 

@@ -1,11 +1,13 @@
 add_library(trainer_cli STATIC
     check/access.c
+    check/entrances.c
     check/findings.c
     check/leaks.c
     check/model_folders.c
     check/postconf.c
     check/postfix.c
     check/routing.c
+    check/trial.c
     cmd_check.c
     cmd_classify.c
     cmd_eval.c

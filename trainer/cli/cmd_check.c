@@ -106,7 +106,7 @@ static void check_socket(const struct endpoint *endpoint, struct findings *findi
     }
 }
 
-static bool run(const struct invocation *invocation, struct failure *failure)
+static bool check_set_up(const struct invocation *invocation, struct failure *failure)
 {
     const struct config *config = invocation->config;
     const char *socket = command_option(invocation, "socket");
@@ -135,16 +135,33 @@ static bool run(const struct invocation *invocation, struct failure *failure)
                                           findings.problems, findings.problems == 1 ? "" : "s");
 }
 
+static bool run(const struct invocation *invocation, struct failure *failure)
+{
+    struct string_list recipients = command_option_list(invocation, "recipient");
+
+    if (invocation->operand_count == 0 && recipients.count == 0)
+        return check_set_up(invocation, failure);
+    if (command_option(invocation, "script") != NULL)
+        return fail(failure, EX_USAGE, "--script does not go with a message");
+    return check_messages(invocation->config, recipients, (const char *const *)invocation->operands,
+                          failure);
+}
+
 const struct command cmd_check = {
     .name = "check",
-    .summary = "test the configuration, the models and the socket",
-    .description = "Tests the configuration, every model and the milter's socket, and says how to\n"
-                   "mend what it finds. It prints the postconf lines that add the milter to those\n"
-                   "that Postfix already has, and changes nothing itself. Run it as root to learn\n"
-                   "what the milter's user and Postfix's can reach.\n",
+    .operands = "[MESSAGE...]",
+    .summary = "test the set-up, or try a message against it",
+    .description =
+        "Tests the configuration, every model, the milter's socket and Postfix, and says\n"
+        "how to mend what it finds. It prints the commands that finish setting Postfix\n"
+        "up, and changes nothing itself. Run it as root to learn what other users can\n"
+        "reach. Given a message, it shows instead which model, verdict and route each\n"
+        "recipient would get, and why.\n",
     .shared = OPTION_MODEL | OPTION_VERDICT,
     .options = {{"socket", "SOCKET", "the milter's, as unix:PATH or inet:HOST:PORT"},
-                {"script", NULL, "write only the commands for Postfix to stdout, for sh"}},
+                {"script", NULL, "print only the commands for Postfix, for sh"},
+                {"recipient", "ADDRESS", "in place of To and Cc; may be repeated"}},
+    .max_operands = ANY_NUMBER,
     .installed = INSTALLED_ALWAYS,
     .run = run,
 };

@@ -14,6 +14,7 @@ struct findings {
     int status; /* the first problem's exit code */
 };
 
+void findings_line(const char *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void findings_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Something that is usual while setting up, and does not change the exit code. */
 void findings_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -51,6 +52,10 @@ char *access_group_of(const struct account *account);
 /* `milter` is whom the milter runs as, or NULL if that is unknown or cannot be tried. */
 void check_models(const struct config *config, const struct account *milter,
                   struct findings *findings);
+
+/* Tries the mail at the NULL-terminated paths, as sent to `recipients` or else to its To and Cc. */
+bool check_messages(const struct config *config, struct string_list recipients,
+                    const char *const *paths, struct failure *failure);
 
 /* These print the commands that would finish setting Postfix up. The first calls the others. */
 void check_postfix(const struct config *config, const struct endpoint *endpoint,

@@ -20,6 +20,15 @@ G_GNUC_PRINTF(2, 0) static void print_line(const char *label, const char *format
     fprintf(writes_script ? stderr : stdout, "%-9s%s\n", label, shown);
 }
 
+void findings_line(const char *label, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    print_line(label, format, args);
+    va_end(args);
+}
+
 void findings_ok(const char *format, ...)
 {
     va_list args;

@@ -107,11 +107,6 @@ static void advise_stripping(struct outlet *outlet, struct service *service)
     postconf_advise(outlet->postconf, service, HEADER_CHECKS, tables);
 }
 
-static bool is_client(const struct service *service)
-{
-    return service != NULL && strcmp(service->command, "smtp") == 0;
-}
-
 static void spare(struct outlet *outlet, struct service *client)
 {
     if (g_ptr_array_find(outlet->inward, client, NULL))
@@ -132,7 +127,7 @@ static void spare_parameter(struct outlet *outlet, struct service *owner, const 
     const char *transport = postconf_value(outlet->postconf, owner, parameter);
     struct service *client = postconf_service(outlet->postconf, transport);
 
-    if (!is_client(client) ||
+    if (!service_runs(client, "smtp") ||
         (owner != NULL && !postconf_overrides(outlet->postconf, owner, parameter)))
         return;
     if (client != outlet->exit) {
@@ -158,7 +153,7 @@ static void spare_domain(struct outlet *outlet, const char *pattern)
     struct service *client =
         transport != NULL ? postconf_service(outlet->postconf, transport) : NULL;
 
-    if (!is_client(client))
+    if (!service_runs(client, "smtp"))
         return;
     if (client != outlet->exit) {
         spare(outlet, client);
@@ -206,7 +201,7 @@ static void check_clients(struct outlet *outlet)
         const char *tables = postconf_value(postconf, client, HEADER_CHECKS);
 
         /* An empty override is how the operator spares a transport that only a table names. */
-        if (is_client(client) && postconf_overrides(postconf, client, HEADER_CHECKS) &&
+        if (service_runs(client, "smtp") && postconf_overrides(postconf, client, HEADER_CHECKS) &&
             !g_ptr_array_find(outlet->inward, client, NULL) &&
             (*tables != '\0' || client == outlet->exit) && !strips(outlet, tables))
             advise_stripping(outlet, client);
@@ -252,7 +247,7 @@ static void check_notices(struct outlet *outlet)
         const char *classes = postconf_value(postconf, writer, FILTER_CLASSES);
         bool filtered = postconf_has_word(classes, "bounce");
 
-        if (strcmp(writer->command, "bounce") != 0 || cleanup == NULL ||
+        if (!service_runs(writer, "bounce") || cleanup == NULL ||
             (filtered && strips(outlet, postconf_value(postconf, cleanup, "body_checks")) &&
              strips(outlet, postconf_value(postconf, cleanup, "nested_header_checks"))))
             continue;
@@ -287,7 +282,7 @@ void check_leaks(struct postconf *postconf, const struct config *config)
     bool sends = false;
 
     for (size_t i = 0; i < postconf->services->len; i++)
-        sends |= is_client(postconf->services->pdata[i]);
+        sends |= service_runs(postconf->services->pdata[i], "smtp");
     if (!sends)
         return;
     tag_name(&config->headers, TAG_CATEGORY, outlet.header);

@@ -73,6 +73,55 @@ static void check_readable(const struct inspection *inspection)
     findings_advice("and for later training, set \"group: %s\" under \"training:\"", group);
 }
 
+static bool may_read(const char *path, struct failure *failure)
+{
+    struct stat status;
+
+    if (stat(path, &status) == 0 && access(path, S_ISDIR(status.st_mode) ? R_OK | X_OK : R_OK) == 0)
+        return true;
+    return fail(failure, errno == EACCES ? EX_NOPERM : EX_NOINPUT, "%s", g_strerror(errno));
+}
+
+static bool find_mail_owner(const struct inspection *inspection, struct account *owner_r)
+{
+    struct failure unused;
+    struct readers *readers =
+        readers_new(inspection->config, inspection->entry, OCCASION_ALL, &unused);
+    bool found = readers != NULL && readers_sole_owner(readers) != 0 &&
+                 account_of_archive(model_entry_source(inspection->entry, 0),
+                                    inspection->entry->user, owner_r, &unused);
+
+    readers_free(&readers);
+    return found;
+}
+
+static void check_filter(const struct inspection *inspection)
+{
+    const char *model = inspection->entry->model;
+    const char *file = inspection->config->path;
+    struct account owner;
+    struct failure failure;
+
+    if (!find_mail_owner(inspection, &owner))
+        return;
+    g_autofree char *name = account_label(&owner);
+    g_autofree char *train = training_command(inspection);
+
+    /* Dovecot runs it with none of the user's further groups. */
+    owner.name[0] = '\0';
+    if (!access_try(&owner, may_read, file, &failure)) {
+        findings_problem(inspection->findings, failure.status,
+                         "\"filter\" cannot read %s as user %s: %s", file, name, failure.text);
+        findings_advice("let every user read that file");
+    } else if (!access_try(&owner, verify_model, model, &failure)) {
+        findings_problem(inspection->findings, failure.status,
+                         "\"filter\" would fail as user %s: %s", name, failure.text);
+        if (!access_advise_on_folders(&owner, model))
+            findings_advice("where the file system has ACLs, training lets that user in: %s",
+                            train);
+    }
+}
+
 static void check_precision(const struct inspection *inspection, const struct model *model)
 {
     const struct verdict_settings *verdict = &inspection->config->verdict;
@@ -156,18 +205,12 @@ static void check_model(const struct inspection *inspection)
     findings_ok("model %s (%s, %zu categories)", path, model_id(model),
                 model_category_count(model));
     check_readable(inspection);
+    /* Only with a model per recipient must mail be tagged again at delivery. */
+    if (g_strcmp0(path, inspection->config->model) != 0)
+        check_filter(inspection);
     check_precision(inspection, model);
     check_routes(inspection, model);
     model_free(&model);
-}
-
-static bool may_read(const char *path, struct failure *failure)
-{
-    struct stat status;
-
-    if (stat(path, &status) == 0 && access(path, S_ISDIR(status.st_mode) ? R_OK | X_OK : R_OK) == 0)
-        return true;
-    return fail(failure, errno == EACCES ? EX_NOPERM : EX_NOINPUT, "%s", g_strerror(errno));
 }
 
 static void check_reader(const char *archive, const char *user, struct findings *findings)
@@ -225,10 +268,12 @@ void check_models(const struct config *config, const struct account *milter,
         findings_advice("set \"model\" in the configuration, or name one with -m");
     }
     for (size_t i = 0; i < entries->len; i++) {
-        const struct inspection inspection = {config, milter, entries->pdata[i], findings};
+        const struct model_entry *entry = entries->pdata[i];
+        const struct config own = config_for_model(config, entry->model);
+        const struct inspection inspection = {&own, milter, entry, findings};
 
         check_model(&inspection);
         check_marks(&inspection);
-        check_archives(inspection.entry, findings);
+        check_archives(entry, findings);
     }
 }

@@ -174,6 +174,11 @@ int postconf_compare_version(const struct postconf *postconf, const char *versio
     return strverscmp(postconf_value(postconf, NULL, "mail_version"), version);
 }
 
+bool service_runs(const struct service *service, const char *command)
+{
+    return service != NULL && strcmp(service->command, command) == 0;
+}
+
 struct service *postconf_service(const struct postconf *postconf, const char *transport)
 {
     g_autofree char *name = g_strndup(transport, strcspn(transport, ":"));

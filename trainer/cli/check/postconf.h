@@ -41,6 +41,8 @@ bool postconf_has_word(const char *list, const char *word);
 /* Negative, zero or positive as Postfix is older than that version, the same, or newer. */
 int postconf_compare_version(const struct postconf *postconf, const char *version);
 
+/* False for a NULL service. */
+bool service_runs(const struct service *service, const char *command);
 /* The service that NAME or NAME:NEXTHOP stands for, or NULL. */
 struct service *postconf_service(const struct postconf *postconf, const char *transport);
 

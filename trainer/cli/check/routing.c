@@ -175,22 +175,6 @@ static void check_aliases(const struct postconf *postconf, const struct string_m
     }
 }
 
-/* With the setting off, Postfix keeps one entry for a mailbox that two aliases share. */
-static void check_original_recipient(struct postconf *postconf, struct findings *findings)
-{
-    const char *macros = postconf_written(postconf, NULL, "milter_macro_defaults");
-    g_autofree char *told = postconf_join(macros, ORIGINAL "=$" ORIGINAL);
-
-    if (postconf_has_word(postconf_value(postconf, NULL, ORIGINAL), "no")) {
-        findings_problem(findings, EX_CONFIG, "with " ORIGINAL " off, milter.routes can lose mail");
-        postconf_advise(postconf, NULL, ORIGINAL, "yes");
-    }
-    if (!postconf_refers_to(postconf, "milter_macro_defaults", ORIGINAL)) {
-        findings_note("Postfix does not yet tell the milter whether it is safe to route");
-        postconf_advise(postconf, NULL, "milter_macro_defaults", told);
-    }
-}
-
 void check_routing(struct postconf *postconf, const struct string_maps *routes,
                    struct findings *findings)
 {
@@ -199,7 +183,12 @@ void check_routing(struct postconf *postconf, const struct string_maps *routes,
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
     g_auto(GStrv) aliases = list_aliases(postconf);
 
-    check_original_recipient(postconf, findings);
+    /* Postfix then keeps one entry for a mailbox that two aliases share. */
+    if (postconf_has_word(postconf_value(postconf, NULL, ORIGINAL), "no")) {
+        findings_problem(findings, EX_CONFIG,
+                         "with " ORIGINAL " off, routes are ignored or can lose mail");
+        postconf_advise(postconf, NULL, ORIGINAL, "yes");
+    }
     for (const struct named_map *route = routes->maps; route < routes->maps + routes->count;
          route++) {
         for (size_t i = 0; i < route->map.count; i++) {
