@@ -93,3 +93,8 @@ def test_only_an_inbox_that_was_left_is_judged(tmp_path, use, judged):
     assert result["inbox"] == {"messages": judged, "filed_away": 1 if judged else 0}
     assert (result["messages"], result["filed_right"]) == (20, 1)
     assert result["precision"] == (0.5 if judged else 1)
+
+
+@pytest.mark.parametrize("count, trainings", [(100, 4), (700, 19)])
+def test_the_default_step_bounds_the_number_of_trainings(tmp_path, count, trainings):
+    assert replay(dated(tmp_path, steady(count)))["replay"]["models"] == trainings

@@ -9,9 +9,10 @@
 #include "trainer/fit/fit.h"
 
 enum {
-    USUAL_STEP = 100,
     FEWEST_STEPS = 5,
-    FITTING_BUDGET = 100000, /* messages, summed over the trainings */
+    MOST_STEPS = 20,
+    SMALL_STEP = 30,
+    FITTING_BUDGET = 200000, /* messages, summed over the trainings */
     PROGRESS_STEP = 1000,
 };
 
@@ -67,12 +68,13 @@ static int earliest_first(const void *left, const void *right)
     return (a->digest > b->digest) - (a->digest < b->digest);
 }
 
-/* With n messages, the trainings read about n^2 / (2 step) in all. */
+/* With n messages in k steps, the trainings read about k n / 2 in all, so k must be bounded. */
 static size_t choose_step(size_t count)
 {
-    size_t affordable = MAX(USUAL_STEP, count * count / 2 / FITTING_BUDGET);
+    size_t affordable = (size_t)2 * FITTING_BUDGET / MAX(count, 1);
+    size_t steps = MIN(count / SMALL_STEP, affordable);
 
-    return MIN(affordable, count / FEWEST_STEPS + 1);
+    return count / CLAMP(steps, FEWEST_STEPS, MOST_STEPS) + 1;
 }
 
 static int by_name(const void *left, const void *right)
