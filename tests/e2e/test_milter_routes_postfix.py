@@ -85,7 +85,8 @@ virtual_alias_maps = inline:{{ {SUPPORT}=ann@example.test, {TEAM}=ann@example.te
 
 
 def test_mail_that_the_team_hands_back_stays(sample_model):
-    with desk(sample_model, f"virtual_alias_maps = inline:{{ {TEAM}=bob@example.test }}") as postfix:
+    main = f"virtual_alias_maps = inline:{{ {TEAM}=bob@example.test }}"
+    with desk(sample_model, main) as postfix:
         for send in (postfix.send, postfix.submit):
             send(BILLING, [SUPPORT])
             [first] = postfix.collect(1)

@@ -27,17 +27,17 @@ define(`confDELIVERY_MODE', `interactive')dnl
 define(`confDONT_PROBE_INTERFACES', `True')dnl
 define(`confDONT_BLAME_SENDMAIL', `WorldWritableAliasFile, TrustStickyBit')dnl
 define(`confQUEUE_LA', `1000')define(`confREFUSE_LA', `1000')dnl
-define(`SMART_HOST', `store:mx')dnl
+define(`SMART_HOST', `{mailer}:mx')dnl
 FEATURE(`nocanonify')FEATURE(`accept_unresolvable_domains')FEATURE(`promiscuous_relay')dnl
 {recipe}
 MAILER(`local')dnl
 MAILER_DEFINITIONS
-Mstore, P=/bin/sh, F=n, A=sh {folder}/store $u
+M{mailer}, P=/bin/sh, F=n, A=sh {folder}/store $u
 """
 
 
 class Sendmail:
-    def __init__(self, folder):
+    def __init__(self, folder, mailer="store"):
         self.packages = unpack("sendmail")
         self.folder = folder
         self.socket = f"unix:{folder}/m.sock"
@@ -45,10 +45,10 @@ class Sendmail:
         (folder / "mail").mkdir()
         os.chown(folder / "mail", 65534, 65534)
         (folder / "switch").write_text("hosts files\n")
-        (folder / "store").write_text(f'cat >"{folder}/mail/$1"\n')
+        (folder / "store").write_text(f'cat >>"{folder}/mail/$1"\n')
         cf = self.packages.root / "usr/share/sendmail/cf"
         line = recipe("Sendmail", "m4", {"unix:/run/mailvane/milter.sock": self.socket})
-        source = MC.format(cf=cf, folder=folder, recipe=line)
+        source = MC.format(cf=cf, folder=folder, recipe=line, mailer=mailer)
         (folder / "test.cf").write_text(
             self.packages.run("m4", f"-D_CF_DIR_={cf}/", input=source).stdout
         )
@@ -97,6 +97,21 @@ def test_routes_move_one_recipient_only(sendmail, sample_model):
     with Milter(sendmail.folder / "m", sample_model, sendmail.socket, settings):
         copies = sendmail.send(sample("billing-en"), ["Support@A.test", "ann@a.test"])
     assert sorted(copies) == ["ann@a.test", "billing@a.test"]
+
+
+@pytest.mark.parametrize("mailer", ["esmtp", "relay"])
+def test_mail_that_is_leaving_is_not_tagged(public_tmp, sample_model, mailer):
+    sendmail = Sendmail(public_tmp, mailer)
+    with Milter(sendmail.folder / "m", sample_model, sendmail.socket):
+        [raw] = sendmail.send(FORGERY + sample("billing-en"), ["eve@outside.test"]).values()
+    assert categories(raw) == []
+
+
+def test_routes_to_a_recipient_give_one_copy(sendmail, sample_model):
+    settings = {"routes": {"support@a.test": {"billing": "billing@a.test"}}}
+    with Milter(sendmail.folder / "m", sample_model, sendmail.socket, settings):
+        copies = sendmail.send(sample("billing-en"), ["support@a.test", "billing@a.test"])
+    assert copies.pop("billing@a.test").count(b"X-Mailvane-Category") == 1 and not copies
 
 
 def test_mail_passes_while_the_milter_is_down(sendmail):
