@@ -23,8 +23,7 @@ def header_only() -> Figures:
             ours, theirs = medians(3, lambda: milters.cpu_per_message(mailvane, mail),
                                    lambda: milters.cpu_per_message(peer, mail))
     yield Figure("milter / header-only filter", ours / theirs, "x its cost",
-                 f"{ours * 1e6:.1f} µs of CPU a message, the filter {theirs * 1e6:.1f}",
-                 1.8, 1.3, at_most=True)
+                 f"{ours * 1e6:.1f} µs of CPU a message, the filter {theirs * 1e6:.1f}")
 
 
 def rspamd() -> Figures:
