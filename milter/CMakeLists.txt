@@ -4,14 +4,14 @@ add_library(milter_daemon STATIC
     callbacks.c
     conversation.c
     edits.c
-    envelope.c
     errand.c
     in_flight.c
     listener.c
     log.c
     metrics.c
     model_cache.c
-    reading.c
+    readings.c
+    recipients.c
     route_memory.c
     service.c
     transaction.c

@@ -78,18 +78,18 @@ static bool add_target(SMFICTX *context, const struct recipient *recipient)
 /* Removals come first: Postfix may rewrite a target into the old address, and remove both. */
 static bool edit_envelope(SMFICTX *context, const void *data)
 {
-    const struct envelope *envelope = data;
+    const struct recipients *list = data;
 
-    for (size_t i = 0; i < envelope->count; i++) {
-        const struct recipient *recipient = &envelope->items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const struct recipient *recipient = &list->items[i];
 
         if (recipient->remove && smfi_delrcpt(context, recipient->address) != MI_SUCCESS)
             return false;
         if (recipient->short_form != NULL)
             smfi_delrcpt(context, recipient->short_form);
     }
-    for (size_t i = 0; i < envelope->count; i++) {
-        if (envelope->items[i].target != NULL && !add_target(context, &envelope->items[i]))
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].target != NULL && !add_target(context, &list->items[i]))
             return false;
     }
     return true;
@@ -101,13 +101,13 @@ static unsigned reroute(SMFICTX *context, struct transaction *transaction)
     unsigned moved = transaction_plan_routes(transaction);
     const char *obstacle = NULL;
 
-    if (transaction->envelope.incomplete)
+    if (transaction->recipients.incomplete)
         obstacle = "it has too many recipients";
     /* It keeps one entry for a mailbox that two aliases share, and would remove that. */
     else if (moved > 0 && transaction->origin.forgets_recipients)
         obstacle = "with enable_original_recipient = no, Postfix could lose it";
     else if (moved > 0 &&
-             !workarounds_send_together(edit_envelope, context, &transaction->envelope))
+             !workarounds_send_together(edit_envelope, context, &transaction->recipients))
         obstacle = "the MTA cannot take the changes to its recipients";
     if (obstacle != NULL) {
         log_warning("%s: not routed: %s", queue_id_of(context), obstacle);

@@ -108,7 +108,7 @@ void transaction_recipient(struct transaction *transaction, char *const *argumen
         route = entry != NULL ? open_desk(transaction, entry, folder) : NULL;
     }
     if (settings->routes.count > 0)
-        envelope_add(&transaction->envelope, arguments, route);
+        recipients_add(&transaction->recipients, arguments, route);
 }
 
 /* The envelope is complete, so the models are known, and with them how to read the message. */
@@ -207,7 +207,7 @@ unsigned transaction_plan_routes(struct transaction *transaction)
         }
         desk->route = routing_decide(desk->entry, &desk->facts);
     }
-    return envelope_plan(&transaction->envelope);
+    return recipients_plan(&transaction->recipients);
 }
 
 void transaction_routed(struct transaction *transaction, const struct mta_macros *macros,
@@ -215,8 +215,8 @@ void transaction_routed(struct transaction *transaction, const struct mta_macros
 {
     bool moved = false;
 
-    for (size_t i = 0; i < transaction->envelope.count; i++) {
-        const char *target = transaction->envelope.items[i].target;
+    for (size_t i = 0; i < transaction->recipients.count; i++) {
+        const char *target = transaction->recipients.items[i].target;
 
         if (target != NULL)
             leave_untagged(transaction,
@@ -237,7 +237,7 @@ void transaction_end(struct transaction *transaction)
         return;
     free(transaction->subject);
     readings_free(&transaction->readings);
-    envelope_clear(&transaction->envelope);
+    recipients_clear(&transaction->recipients);
     while (transaction->desks != NULL) {
         struct desk *desk = transaction->desks;
 

@@ -5,9 +5,9 @@
 #include <netinet/in.h>
 
 #include "milter/audience.h"
-#include "milter/envelope.h"
 #include "milter/in_flight.h"
-#include "milter/reading.h"
+#include "milter/readings.h"
+#include "milter/recipients.h"
 #include "model/tag/tag.h"
 
 enum {
@@ -43,7 +43,7 @@ struct transaction {
     bool mixed_models;        /* the recipients do not agree on that one */
     bool disk_hangs;          /* so no more models are looked for */
     struct desk *desks;
-    struct envelope envelope; /* kept only where there are routes */
+    struct recipients recipients; /* kept only where there are routes */
 
     /* From the content. */
     gint64 start_time; /* 0 until the content begins */

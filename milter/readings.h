@@ -1,6 +1,6 @@
 /* One model's reading of a message. A message to several routed addresses may need several. */
-#ifndef MILTER_READING_H
-#define MILTER_READING_H
+#ifndef MILTER_READINGS_H
+#define MILTER_READINGS_H
 
 #include "milter/model_cache.h"
 #include "milter/workspace.h"

@@ -1,4 +1,4 @@
-#include "milter/envelope.h"
+#include "milter/recipients.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -40,22 +40,22 @@ static char *copy_address(const char *given)
     return copy;
 }
 
-void envelope_add(struct envelope *envelope, char *const *arguments, const struct route *route)
+void recipients_add(struct recipients *list, char *const *arguments, const struct route *route)
 {
     struct recipient *items = NULL;
     struct recipient *added;
 
-    if (envelope->count < ENVELOPE_LIMIT)
-        items = reallocarray(envelope->items, envelope->count + 1, sizeof(*items));
+    if (list->count < ROUTE_RECIPIENT_LIMIT)
+        items = reallocarray(list->items, list->count + 1, sizeof(*items));
     if (items == NULL) {
-        envelope->incomplete = true;
+        list->incomplete = true;
         return;
     }
-    envelope->items = items;
-    added = &items[envelope->count++];
+    list->items = items;
+    added = &items[list->count++];
     *added = (struct recipient){.route = route, .address = copy_address(arguments[0])};
     if (added->address == NULL || !copy_dsn(arguments, &added->dsn))
-        envelope->incomplete = true;
+        list->incomplete = true;
 }
 
 /* Unlike address_match(), this tells +extensions apart, as a route may lead to one. */
@@ -80,12 +80,12 @@ static bool same_name(const char *a, const char *b)
  * For `sendmail support`, Postfix shows us support@ its own domain, without angle brackets, but
  * deletes only what was typed. So the bare name goes too, unless it may stand for someone else.
  */
-static char *short_form(const struct envelope *envelope, const char *address)
+static char *short_form(const struct recipients *list, const char *address)
 {
     if (*address == '<')
         return NULL;
-    for (size_t i = 0; i < envelope->count; i++) {
-        if (!envelope->items[i].remove && same_name(address, envelope->items[i].address))
+    for (size_t i = 0; i < list->count; i++) {
+        if (!list->items[i].remove && same_name(address, list->items[i].address))
             return NULL;
     }
     return strndup(address, strcspn(address, "@"));
@@ -101,19 +101,19 @@ static bool is_moving(const struct recipient *recipient)
  * A target that is a recipient already is removed and added again. It cannot be relied on as it is,
  * since a later milter may have refused it without our being told.
  */
-static void plan_move(struct envelope *envelope, struct recipient *moving)
+static void plan_move(struct recipients *list, struct recipient *moving)
 {
     const char *target = moving->route->target;
 
     moving->remove = true;
-    for (const struct recipient *earlier = envelope->items; earlier < moving; earlier++) {
+    for (const struct recipient *earlier = list->items; earlier < moving; earlier++) {
         if (same_address(target, earlier->target))
             return;
     }
     moving->target = target;
     moving->target_dsn = moving->dsn;
-    for (size_t i = 0; i < envelope->count; i++) {
-        struct recipient *other = &envelope->items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        struct recipient *other = &list->items[i];
 
         if (same_address(target, other->address) && !is_moving(other)) {
             other->remove = true;
@@ -122,30 +122,30 @@ static void plan_move(struct envelope *envelope, struct recipient *moving)
     }
 }
 
-unsigned envelope_plan(struct envelope *envelope)
+unsigned recipients_plan(struct recipients *list)
 {
     unsigned moved = 0;
 
-    for (size_t i = 0; i < envelope->count && !envelope->incomplete; i++) {
-        if (is_moving(&envelope->items[i])) {
-            plan_move(envelope, &envelope->items[i]);
+    for (size_t i = 0; i < list->count && !list->incomplete; i++) {
+        if (is_moving(&list->items[i])) {
+            plan_move(list, &list->items[i]);
             moved++;
         }
     }
-    for (size_t i = 0; i < envelope->count; i++) {
-        if (envelope->items[i].remove)
-            envelope->items[i].short_form = short_form(envelope, envelope->items[i].address);
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].remove)
+            list->items[i].short_form = short_form(list, list->items[i].address);
     }
     return moved;
 }
 
-void envelope_clear(struct envelope *envelope)
+void recipients_clear(struct recipients *list)
 {
-    for (size_t i = 0; i < envelope->count; i++) {
-        free(envelope->items[i].address);
-        free(envelope->items[i].dsn);
-        free(envelope->items[i].short_form);
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].address);
+        free(list->items[i].dsn);
+        free(list->items[i].short_form);
     }
-    free(envelope->items);
-    *envelope = (struct envelope){0};
+    free(list->items);
+    *list = (struct recipients){0};
 }

@@ -1,4 +1,4 @@
-#include "milter/envelope.h"
+#include "milter/recipients.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -19,7 +19,7 @@ static char *const spelt[PEOPLE] = {"<A@x.test>", "b@X.TEST", "<c@x.test>", "<d@
 static void check_plan(const int goes_to[PEOPLE], unsigned addressed)
 {
     struct route routes[PEOPLE];
-    struct envelope list = {0};
+    struct recipients list = {0};
     int person_at[PEOPLE];
     int copies[PEOPLE] = {0};
     int expected[PEOPLE] = {0};
@@ -32,11 +32,11 @@ static void check_plan(const int goes_to[PEOPLE], unsigned addressed)
             continue;
         routes[person] = (struct route){.target = routed ? targets[goes_to[person]] : NULL};
         person_at[list.count] = person;
-        envelope_add(&list, arguments, routed ? &routes[person] : NULL);
+        recipients_add(&list, arguments, routed ? &routes[person] : NULL);
         copies[person] = 1;
         expected[routed ? goes_to[person] : person] = 1;
     }
-    envelope_plan(&list);
+    recipients_plan(&list);
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].remove)
             copies[person_at[i]] = 0;
@@ -46,7 +46,7 @@ static void check_plan(const int goes_to[PEOPLE], unsigned addressed)
             copies[goes_to[person_at[i]]]++;
     }
     assert_memory_equal(copies, expected, sizeof(copies));
-    envelope_clear(&list);
+    recipients_clear(&list);
 }
 
 /* Every way to route four addresses among themselves, for every set of recipients. */

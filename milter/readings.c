@@ -1,4 +1,4 @@
-#include "milter/reading.h"
+#include "milter/readings.h"
 
 #include <stdlib.h>
 #include <string.h>

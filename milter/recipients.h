@@ -1,11 +1,11 @@
 /* A message's recipients, and the removals and additions that carry out their routes. */
-#ifndef MILTER_ENVELOPE_H
-#define MILTER_ENVELOPE_H
+#ifndef MILTER_RECIPIENTS_H
+#define MILTER_RECIPIENTS_H
 
 #include "config/routing.h"
 
 enum {
-    ENVELOPE_LIMIT = 1000, /* recipients; a message with more is not routed */
+    ROUTE_RECIPIENT_LIMIT = 1000, /* a message with more is not routed */
 };
 
 struct recipient {
@@ -13,7 +13,7 @@ struct recipient {
     char *address;             /* as the MTA spelt it, or it could not be removed */
     char *dsn;                 /* its NOTIFY and ORCPT arguments; NULL if it has none */
 
-    /* Set by envelope_plan(). */
+    /* Set by recipients_plan(). */
     bool remove;
     char *short_form;   /* another spelling to remove, or NULL */
     const char *target; /* the address to add, or NULL */
@@ -21,7 +21,7 @@ struct recipient {
 };
 
 /* All zero is an empty one. */
-struct envelope {
+struct recipients {
     struct recipient *items;
     size_t count;
     bool incomplete; /* past the limit, or out of memory */
@@ -31,14 +31,14 @@ struct envelope {
  * `arguments` are those of the RCPT command: the address first, and NULL last. The route is not
  * read before the plan is made.
  */
-void envelope_add(struct envelope *envelope, char *const *arguments, const struct route *route);
+void recipients_add(struct recipients *list, char *const *arguments, const struct route *route);
 
 /*
  * Plans so that each final address gets the message once, if all the removals are made before the
  * additions. Returns how many recipients' mail goes elsewhere.
  */
-unsigned envelope_plan(struct envelope *envelope);
+unsigned recipients_plan(struct recipients *list);
 
-void envelope_clear(struct envelope *envelope);
+void recipients_clear(struct recipients *list);
 
 #endif
