@@ -4,6 +4,7 @@ import os
 import re
 import resource
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -148,6 +149,15 @@ def test_a_model_truncated_while_in_use_loses_nothing(sample_model, tmp_path):
         output, errors = process.communicate(MESSAGE, timeout=60)
     assert (process.returncode, output) == (0, padding + MESSAGE)
     assert b"truncated" in errors
+
+
+def test_a_signal_from_outside_is_not_taken_for_a_crash(sample_model):
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    with subprocess.Popen([program("mailvane"), "filter", "-m", sample_model], **pipes) as process:
+        process.stdin.write((b"X-Padding: " + b"x" * 900 + b"\n") * 100)
+        process.stdin.flush()
+        process.send_signal(signal.SIGABRT)
+        assert (process.wait(60), process.stdout.read()) == (EX_TEMPFAIL, b"")
 
 
 def with_attachment(megabytes):

@@ -1,5 +1,6 @@
 """From a clone: the demo, and `cmake --install`."""
 
+import bisect
 import json
 import re
 import shutil
@@ -63,6 +64,22 @@ def test_filter_runs_in_the_address_space_that_dovecot_allows(built, tmp_path):
     tagged = run("prlimit", f"--as={256 << 20}", f"--stack={256 << 20}", mailvane, "filter", "-m",
                  tmp_path / "model", input=(SAMPLE_UNSEEN / "travel-zh.eml").read_bytes())
     assert tagged.stdout.startswith(b"X-Mailvane-Category: travel")
+
+
+def test_filter_passes_mail_on_wherever_memory_runs_out(built, tmp_path):
+    mailvane = built.prefix / "bin/mailvane"
+    run(mailvane, "train", "-m", tmp_path / "model", SAMPLE_TRAIN)
+    message = (SAMPLE_UNSEEN / "travel-zh.eml").read_bytes() * 100
+
+    def within(kilobytes):
+        return run("prlimit", f"--as={kilobytes << 10}", mailvane, "filter", "-m",
+                   tmp_path / "model", input=message, status=None)
+
+    limits = range(0, 256 << 10, 64)
+    first = bisect.bisect(limits, False, key=lambda limit: message in within(limit).stdout)
+    results = [within(limit) for limit in limits[first:first + 120]]
+    assert all(result.returncode == 0 and result.stdout.endswith(message) for result in results)
+    assert results[0].stdout == message and results[-1].stdout != message
 
 
 def test_installed_program_works_without_the_checkout(built, tmp_path):

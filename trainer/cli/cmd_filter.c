@@ -12,7 +12,7 @@
 
 /* Static, so that passing the message on needs no allocation. */
 static struct spool spool;
-static sigjmp_buf model_truncated;
+static sigjmp_buf crashed;
 
 struct judge {
     struct model *model;
@@ -54,21 +54,42 @@ static bool classify(const struct invocation *invocation, struct judge *judge,
            fail_no_memory(failure);
 }
 
-static void on_bus_error(int number)
+static void on_crash(int number, siginfo_t *info, void *context)
 {
-    siglongjmp(model_truncated, number);
+    (void)context;
+    /* A signal from outside may come between a read and its counting. */
+    if (info->si_code <= 0 && info->si_pid != getpid())
+        _exit(EX_TEMPFAIL);
+    siglongjmp(crashed, number);
 }
 
-/* The model is mapped, so copying another over it in place would otherwise end this process. */
+/*
+ * The model is mapped, so copying another over it in place gives SIGBUS. ICU and GLib crash when
+ * memory runs out at the wrong moment.
+ */
 static bool classify_guarded(const struct invocation *invocation, struct judge *judge,
                              struct failure *failure)
 {
-    const struct sigaction guard = {.sa_handler = on_bus_error};
+    static const int crashes[] = {SIGBUS, SIGSEGV, SIGABRT, SIGTRAP};
+    const struct sigaction guard = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO};
+    bool ok;
 
-    if (sigsetjmp(model_truncated, true) != 0)
-        return fail(failure, EX_DATAERR, "the model was truncated while in use");
-    sigaction(SIGBUS, &guard, NULL);
-    return classify(invocation, judge, failure);
+    switch (sigsetjmp(crashed, true)) {
+    case 0:
+        for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+            sigaction(crashes[i], &guard, NULL);
+        ok = classify(invocation, judge, failure);
+        break;
+    case SIGBUS:
+        ok = fail(failure, EX_DATAERR, "the model was truncated while in use");
+        break;
+    default:
+        *judge = (struct judge){0}; /* half made, and not to be freed */
+        ok = fail(failure, EX_SOFTWARE, "classifying crashed, perhaps for lack of memory");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        signal(crashes[i], SIG_DFL);
+    return ok;
 }
 
 static void begin(void)
@@ -105,7 +126,6 @@ static bool pass_on(const struct invocation *invocation, const struct judge *jud
     static const struct tag_settings defaults = TAG_SETTINGS_DEFAULT;
     const struct config *config = invocation->config;
 
-    signal(SIGBUS, SIG_DFL);
     if (faulty && command_option(invocation, "strict") != NULL) {
         failure->status = EX_TEMPFAIL;
         return false;
