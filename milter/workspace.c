@@ -52,8 +52,9 @@ static bool pool_keep(struct pool *pool, void *spare)
 static bool same_settings(const struct text_settings *a, const struct text_settings *b)
 {
     return a->limit == b->limit && a->keep_subject_tag == b->keep_subject_tag &&
-           a->ignored_context == b->ignored_context && strcmp(a->charset, b->charset) == 0 &&
-           strcmp(a->headers, b->headers) == 0;
+           a->ignored_context == b->ignored_context &&
+           a->drops_scrub_notices == b->drops_scrub_notices &&
+           strcmp(a->charset, b->charset) == 0 && strcmp(a->headers, b->headers) == 0;
 }
 
 static void reader_free(struct pooled_reader *reader)

@@ -18,6 +18,7 @@ add_library(model_text STATIC
     mime.c
     multipart.c
     reading.c
+    scrub_notice.c
     signed_data.c
     subject.c
     text_part.c

@@ -6,6 +6,7 @@
 
 #include "model/text/encoded_words.h"
 #include "model/text/mime.h"
+#include "model/text/scrub_notice.h"
 #include "model/text/subject.h"
 
 /* Characters of text, blanks aside, to each one that is lost. */
@@ -234,6 +235,8 @@ static void end_body(struct message *message)
     struct reading *reading = &message->reading;
 
     mime_finish(&message->mime);
+    if (message->settings.drops_scrub_notices)
+        scrub_notices_remove(&reading->text, reading->body_start);
     attachment_fallback_finish(&message->fallback, reading);
     if (*reading->charset != '\0' && message->subject.length + message->listed.length > 0)
         read_headers_again(message);

@@ -17,11 +17,13 @@ struct text_settings {
     char charset[64];        /* for text that declares no charset, or an unknown one */
     char headers[256];       /* read besides Subject: lower-case names joined by commas */
     uint8_t ignored_context; /* set by text_settings_ignore(); lies in format 1's zeroed padding */
+    uint8_t drops_scrub_notices; /* likewise, so only format 1 reads them as words */
 };
 
-#define TEXT_SETTINGS_DEFAULT                                                           \
-    {                                                                                   \
-        .limit = TEXT_LIMIT_DEFAULT, .charset = "utf-8", .headers = "from,organization" \
+#define TEXT_SETTINGS_DEFAULT                                                            \
+    {                                                                                    \
+        .limit = TEXT_LIMIT_DEFAULT, .charset = "utf-8", .headers = "from,organization", \
+        .drops_scrub_notices = 1                                                         \
     }
 
 /* Makes the header of this name give neither words nor context. NULL names none. */

@@ -55,12 +55,46 @@ def test_one_clear_message(argument, status, cause, tmp_path, sample_model):
 @pytest.mark.parametrize("name, front, cause", [
     ("a.pst", b"!BDN\0", "Outlook's PST"),
     ("u.1", b"2 M1e C5c2b6e49\n\1\2N          0000000000000070\n", "Dovecot's dbox"),
-    ("1.emlx", b"%-10d\n" % len(A), "Apple Mail's EMLX"),
-], ids=["pst", "dbox", "emlx"])
+], ids=["pst", "dbox"])
 def test_a_format_that_we_cannot_read_is_named(name, front, cause, tmp_path, sample_model):
     write_tree(tmp_path, {f"work/{name}": front + A})
     assert cause in refusal(sample_model, tmp_path, status=os.EX_NOINPUT)
     assert cause in refusal(sample_model, tmp_path / "work" / name, status=os.EX_DATAERR)
+
+
+def numbered(count, identified=True):
+    return [message(f"m{n}", *[f"Message-ID: <{n}@x.org>"] * identified) for n in range(count)]
+
+
+PILES = {
+    "joined.mbox": b"".join(numbered(5)),
+    "without-ids.mbox": b"\n".join(numbered(9, identified=False)),
+    "escaped": ENVELOPE + b"\n>From a@b.org Tue Jan  1 13:40:25 2019\n".join(numbered(5)),
+    "babyl": b"BABYL OPTIONS:\n" + b"\x1f\x0c\n0,,\n*** EOOH ***\n".join([b"", *numbered(5)]),
+}
+
+
+@pytest.mark.parametrize("name", PILES)
+def test_a_mailbox_that_cannot_be_split_is_refused(name, tmp_path, sample_model):
+    write_tree(tmp_path, {name: PILES[name], "sound.mbox": mbox(A)})
+    error = refusal(sample_model, tmp_path, status=os.EX_DATAERR)
+    assert name in error and 'no mbox "From " line' in error
+
+
+def test_one_pile_among_messages_is_named_and_stops_nothing(tmp_path, sample_model):
+    write_tree(tmp_path, {"a.mbox": mbox(b"".join(numbered(6)), A)})
+    read, tally = survey(sample_model, tmp_path)
+    assert read == {"a": 1} and "6 messages" in tally["unreadable"][f"{tmp_path}/a.mbox:1"]
+    assert "6 messages" in mailvane("classify", "-m", sample_model, tmp_path).stderr
+
+
+@pytest.mark.parametrize("introduction", [
+    b"\n--part\nContent-Type: message/rfc822\n\n", b"\n--part\n\n", b"\n" + b"-" * 30 + b"\n\n",
+    b"\nBegin forwarded message:\n\n", b"\n----- Original Message -----\n", b"\nSent: today\n",
+])
+def test_digests_and_quotations_are_one_message(introduction, tmp_path, sample_model):
+    write_tree(tmp_path, {"a.mbox": mbox(introduction.join(numbered(12)))})
+    assert survey(sample_model, tmp_path)[0] == {"a": 1}
 
 
 def wrapped(data, layers):
@@ -175,4 +209,7 @@ def test_classify_says_what_it_passed_over(tmp_path, sample_model):
     write_tree(tmp_path, {"1": A, "a.html": b"<p>", "b.pst": b"!BDN"})
     result = mailvane("classify", "-m", sample_model, tmp_path)
     assert result.stdout.count("\n") == 1
-    assert result.stderr == "Skipped: 1 in Outlook's PST format, 1 not mail\n"
+    assert result.stderr == (
+        "Skipped: 1 in Outlook's PST format, 1 not mail\nSkipped mail in Outlook's PST format: "
+        "convert it with readpst (see mirrors.md in the manual)\n"
+    )

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 
 import pytest
 
@@ -45,7 +46,38 @@ def maildirs(change=lambda data: data):
     }
 
 
+def emlx(text, flags=1):
+    properties = b"<plist><dict><key>flags</key>\n\t<integer>%d</integer></dict></plist>\n" % flags
+    return b"%-10d\n" % len(text) + text + properties
+
+
+ENVELOPES = {
+    "year-first": b"From - Mon Jan 05 2026 10:00:00\n",
+    "javascript": b"From - a@b.org  Mon Jan 5 2026 10:00:00 GMT-0700 (Mountain Standard Time)\n",
+    "iso": b"From a@b.org 2026-01-05 10:00:00 +0100\n",
+    "iso-t": b"From a@b.org 2026-01-05T10:00:00.250Z\n",
+    "german": b"From a@b.org Mo., 5. Jan. 2026 10:00\n",
+    "japanese": "From a@b.org 2026年1月5日 10時00分\n".encode(),
+    "seconds": b"From MAILER-DAEMON 1767607200\n",
+}
+
 FORMS = {
+    **{f"mbox-{name}": mboxes(envelope=line) for name, line in ENVELOPES.items()},
+    "mbox-of-two-programs": {
+        "work": mbox(A) + mbox(B, envelope=ENVELOPES["german"]), "旅行": mbox(C)
+    },
+    "mbox-cr": mboxes(lambda data: data.replace(b"\n", b"\r")),
+    "mbox-of-cr-messages": mboxes(lambda data: re.sub(rb"(?<!2019)\n", b"\r", data)),
+    "eml-cr": {name: text.replace(b"\n", b"\r") for name, text in CLEAN.items()},
+    "emlx": {
+        "work.mbox/Info.plist": b"<plist/>",
+        "work.mbox/0A-1B/Data/Attachments/1/2/notes.txt": b"Attached words.\n",
+        "work.mbox/0A-1B/Data/Messages/1.emlx": emlx(A),
+        "work.mbox/0A-1B/Data/Messages/2.2.emlxpart": b"QXR0YWNoZWQ=\n",
+        "work.mbox/0A-1B/Data/Messages/2.partial.emlx": emlx(B, 8590195712),
+        "work.mbox/0A-1B/Data/Messages/4.emlx": emlx(message("trashed"), 3),
+        "旅行.mbox/0A-1B/Data/3/Messages/3003.emlx": emlx(C),
+    },
     "mboxrd": mboxes(),
     "mbox-crlf": mboxes(lambda data: data.replace(b"\n", b"\r\n")),
     "mbox-bom": mboxes(lambda data: b"\xef\xbb\xbf" + data),
@@ -150,6 +182,27 @@ LAYOUTS = {
         {"INBOX/cur/1": A, "INBOX/a/cur/1": A, "b/cur/1": A, "b/c/cur/1": A, "b/.Junk/cur/1": A},
         {"(inbox)": 1, "a": 1, "b": 1, "b/c": 1},
         {"b.Junk"},
+    ),
+    "dovecot-fs": (
+        {"cur/1": A, "p/a/cur/1": A, "p/q/b/new/1": A, "p/q/b/cur/2": A, "c/Maildir/cur/1": A},
+        {"(inbox)": 1, "p/a": 1, "p/q/b": 2, "c": 1},
+        set(),
+    ),
+    "dovecot-fs-inbox-apart": (
+        {"INBOX/cur/1": A, "p/a/cur/1": A, "p/b/cur/1": A},
+        {"(inbox)": 1, "p/a": 1, "p/b": 1},
+        set(),
+    ),
+    "maildirs-by-year": (
+        {"p/2019/cur/1": A, "p/2020/cur/1": A, "q/cur/1": A}, {"p": 2, "q": 1}, set()
+    ),
+    "apple-mail": (
+        {
+            f"{name}/0A/Data/Messages/1.emlx": emlx(A)
+            for name in ("INBOX.mbox", "INBOX.mbox/a.mbox", "b.mbox", "b.mbox/c.mbox", "d/e.mbox")
+        },
+        {"(inbox)": 1, "a": 1, "b": 1, "b/c": 1, "d/e": 1},
+        set(),
     ),
     "thunderbird": (
         {

@@ -65,19 +65,19 @@ static void check_place(struct place *place)
 static void decode_names(const char *name)
 {
     static const struct category_settings defaults;
+    static const struct place_rules rules = {.settings = &defaults};
     struct place top;
     struct place child;
 
-    place_init(&top, &defaults, false, NULL);
+    place_init(&top, &rules, NULL);
     place_enter_folder(&top, name, true, &child);
     check_place(&child);
-    place_enter_mailbox(&top, name, false, &child);
+    place_enter_mailbox(&top, name, MAILBOX_FOUND, &child);
     check_place(&child);
     place_clear(&top);
 
     g_assert_false(name_is_number(name) && (name_is_index(name) || name_maildir_flags(name)));
-    g_ptr_array_unref(labels_parse(GMAIL_LABELS, name).names);
-    g_ptr_array_unref(labels_parse("List-Id", name).names);
+    g_ptr_array_unref(labels_parse(name, true));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -46,6 +46,10 @@ static bool read_path(struct scan *scan, const struct place *top, const char *pa
         return read_argument_file(scan, top, STDIN_FILENO, NULL);
     fd = request->open != NULL ? request->open(request->open_context, path, &problem)
                                : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0 && (strstr(path, "imap:/") != NULL || strstr(path, "imaps:/") != NULL))
+        return scan_fail(
+            scan, EX_NOINPUT,
+            "it is on an IMAP server; mirror it with mbsync (see mirrors.md in the manual)");
     if (fd < 0)
         return problem != NULL ? scan_fail(scan, EX_NOPERM, problem) : scan_fail_errno(scan, errno);
     if (fstat(fd, &status) != 0)
@@ -65,6 +69,9 @@ static bool fail_empty(struct scan *scan, const char *path, const char *advice)
 
     g_autofree char *skipped = tally_describe_skipped(scan->request->tally);
 
+    if (scan->foreign != NULL)
+        return fail(scan->failure, EX_NOINPUT, "no usable mail in %s: it is %s; %s", path,
+                    scan->foreign->phrase, scan->foreign->remedy);
     if (skipped == NULL)
         return fail(scan->failure, EX_NOINPUT, "no mail in %s", path);
     return fail(scan->failure, EX_NOINPUT, "no usable mail in %s (skipped: %s)%s", path, skipped,
@@ -93,7 +100,7 @@ static bool read_archive(struct scan *scan, const char *argument)
         if (name == NULL)
             return fail(scan->failure, EX_USAGE, "the category name \"%s\" %s", typed, problem);
     }
-    place_init(&top, scan->request->categories, scan->request->inbox == INBOX_SKIP, name);
+    place_init(&top, &scan->rules, name);
     scan_note_place(scan, &top);
     if (top.skipped != NULL)
         ok = scan_skip(scan, &top, NULL);
@@ -108,6 +115,31 @@ static bool read_archive(struct scan *scan, const char *argument)
     return ok;
 }
 
+/* A pipe can be read only once. Errors are left for the reading itself to meet. */
+static void preview(struct scan *reading, const char *const *archives)
+{
+    struct archive_request request = *reading->request;
+    struct failure ignored;
+    struct scan scan;
+
+    request.tally = tally_new();
+    request.copy = NULL;
+    request.inbox = INBOX_LEFT; /* even a skipped inbox tells whose mail this is */
+    if (scan_init(&scan, &request, SCAN_LABELLED, &ignored)) {
+        scan_begin_preview(&scan);
+        for (; *archives != NULL; archives++) {
+            const char *path = path_of(*archives);
+
+            if (strcmp(path, STANDARD_INPUT) != 0 &&
+                g_file_test(path, G_FILE_TEST_IS_DIR | G_FILE_TEST_IS_REGULAR))
+                read_archive(&scan, *archives);
+        }
+        scan_end_preview(&scan, reading);
+    }
+    scan_clear(&scan);
+    tally_free(&request.tally);
+}
+
 bool archive_read_labelled(const char *const *archives, const struct archive_request *request,
                            struct failure *failure)
 {
@@ -115,6 +147,8 @@ bool archive_read_labelled(const char *const *archives, const struct archive_req
     struct scan scan;
     bool ok = scan_init(&scan, request, SCAN_LABELLED, failure);
 
+    if (ok && request->listing == NULL)
+        preview(&scan, archives);
     for (size_t i = 0; ok && archives[i] != NULL; i++) {
         bool had_inbox = tally->has_inbox;
 
@@ -139,7 +173,7 @@ static bool read_paths(const char *const *paths, const struct archive_request *r
 
     if (paths == NULL || paths[0] == NULL)
         paths = standard_input;
-    place_init(&top, NULL, false, NULL);
+    place_init(&top, NULL, NULL);
     for (size_t i = 0; ok && paths[i] != NULL; i++)
         ok = read_path(&scan, &top, purpose == SCAN_UNSORTED ? path_of(paths[i]) : paths[i]);
     if (ok && scan.messages == 0 && purpose == SCAN_UNLABELLED)

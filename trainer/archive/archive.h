@@ -27,6 +27,7 @@ struct archive_request {
         *listing; /* if set, files are only added to it, and finding none is no failure */
     const struct category_settings *categories;
     enum inbox_use inbox;
+    bool for_training; /* the footers that lists add are taken out of the text */
 };
 
 /*

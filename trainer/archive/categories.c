@@ -76,16 +76,16 @@ bool category_is_excluded(const struct category_settings *settings, const char *
     return match_list(&settings->exclude, name, name) != MATCH_NONE;
 }
 
-static void add_label(struct labels *labels, char *name)
+static void add_label(GPtrArray *labels, char *name)
 {
     if (g_strstrip(name)[0] != '\0')
-        g_ptr_array_add(labels->names, name);
+        g_ptr_array_add(labels, name);
     else
         g_free(name);
 }
 
 /* A list's identifier means the same in any letter case (RFC 2919). */
-static void split_bracketed(struct labels *labels, const char *at)
+static void split_bracketed(GPtrArray *labels, const char *at)
 {
     const char *close;
 
@@ -96,7 +96,7 @@ static void split_bracketed(struct labels *labels, const char *at)
     }
 }
 
-static void split_at_commas(struct labels *labels, const char *at)
+static void split_at_commas(GPtrArray *labels, const char *at)
 {
     g_autoptr(GString) name = g_string_new(NULL);
     bool quoted = false;
@@ -115,45 +115,17 @@ static void split_at_commas(struct labels *labels, const char *at)
     } while (*at++ != '\0');
 }
 
-/* Gmail keeps a message's state among its labels. */
-static void take_gmail_state(struct labels *labels)
+GPtrArray *labels_parse(const char *value, bool bracketed)
 {
-    static const char *const states[] = {
-        "Unread", "Opened",   "Important",  "Starred",  "Chat", "Snoozed",    "Scheduled",
-        "未读",   "已打开",   "重要",       "已加星标", "未讀", "已開啟",     "已加星號",
-        "未読",   "開封済み", "スター付き", "읽지않음", "중요", "별표편지함", NULL,
-    };
-    static const char *const tabs[] = {
-        "Personal", "Social",    "Promotions", "Updates", "Forums",
-        "Travel",   "Purchases", "Bills",      "Finance", NULL,
-    };
-
-    for (guint i = labels->names->len; i-- > 0;) {
-        const char *name = labels->names->pdata[i];
-
-        labels->unread |= strcmp(name, "Unread") == 0;
-        labels->discarded |= name_role(name) == ROLE_DISCARD && strcmp(name, "Templates") != 0;
-        if (g_strv_contains(states, name) || g_str_has_prefix(name, "IMAP_") ||
-            (g_str_has_prefix(name, "Category ") &&
-             g_strv_contains(tabs, name + strlen("Category "))))
-            g_ptr_array_remove_index(labels->names, i);
-    }
-}
-
-struct labels labels_parse(const char *header, const char *value)
-{
-    struct labels labels = {.names = g_ptr_array_new_with_free_func(g_free)};
-    bool gmail = g_ascii_strcasecmp(header, GMAIL_LABELS) == 0;
+    GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
     char *decoded = encoded_words_decode(value, "utf-8");
 
     if (decoded == NULL)
         g_error("out of memory");
-    if (!gmail)
-        split_bracketed(&labels, decoded);
-    if (labels.names->len == 0)
-        split_at_commas(&labels, decoded);
-    if (gmail)
-        take_gmail_state(&labels);
+    if (bracketed)
+        split_bracketed(labels, decoded);
+    if (labels->len == 0)
+        split_at_commas(labels, decoded);
     free(decoded);
     return labels;
 }

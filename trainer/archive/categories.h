@@ -7,8 +7,6 @@
 #include "config/training_settings.h"
 #include "trainer/archive/names.h"
 
-#define GMAIL_LABELS "X-Gmail-Labels"
-
 enum {
     LABEL_LIMIT = 64 /* categories that one header may name */
 };
@@ -22,13 +20,10 @@ char *category_for_name(const struct category_settings *settings, const char *na
 
 bool category_is_excluded(const struct category_settings *settings, const char *name);
 
-struct labels {
-    GPtrArray *names; /* the caller unrefs it; over LABEL_LIMIT long if there were too many */
-    bool unread;
-    bool discarded;
-};
-
-/* The names in a header's raw value: those in <angle brackets>, or else a list with commas. */
-struct labels labels_parse(const char *header, const char *value);
+/*
+ * The names in a header's raw value, in an array for the caller to unref: those in <angle brackets>
+ * if it is `bracketed` and has any, or else a list with commas.
+ */
+GPtrArray *labels_parse(const char *value, bool bracketed);
 
 #endif

@@ -6,8 +6,9 @@
 
 /* What leads up to the time's first colon. 'a' is a letter, '9' a digit, '_' a digit or space. */
 static const char *const date_shapes[] = {
-    " aaa aaa _9 99", " aaa aaa 9 99",        " aaa aaa _9 9",
-    " aaa aaa 9 9",   " aaa, _9 aaa 9999 99", " aaa, 9 aaa 9999 99",
+    " aaa aaa _9 99",       " aaa aaa 9 99",       " aaa aaa _9 9",       " aaa aaa 9 9",
+    " aaa, _9 aaa 9999 99", " aaa, 9 aaa 9999 99", " aaa aaa _9 9999 99", " aaa aaa 9 9999 99",
+    " 9999-99-99 99",       " 9999-99-99T99",
 };
 
 static bool fits(char c, char shape)
@@ -37,7 +38,7 @@ static bool is_rest_of_date(const char *at, const char *end)
 
     for (; at < end; at++) {
         if (!g_ascii_isdigit(*at) && !g_ascii_isupper(*at) &&
-            (*at == '\0' || strchr(" :+-()", *at) == NULL))
+            (*at == '\0' || strchr(" :+-().", *at) == NULL))
             return end - at > (ptrdiff_t)strlen(remote) && memcmp(at, remote, strlen(remote)) == 0;
     }
     return true;
@@ -50,6 +51,15 @@ static bool has_date(const char *line, const char *end)
             if (ends_with_shape(line, colon - line, date_shapes[i]))
                 return is_rest_of_date(colon, end);
         }
+    }
+    return false;
+}
+
+static bool has_time(const char *line, const char *end)
+{
+    for (const char *at = line + 1; end - at > 2; at++) {
+        if (*at == ':' && ends_with_shape(line, at + 3 - line, "9:99"))
+            return true;
     }
     return false;
 }
@@ -70,5 +80,5 @@ enum envelope envelope_kind(const char *line, size_t length)
         return ENVELOPE_BARE;
     if (memchr(sender, '@', end - sender) != NULL && memchr(sender, ' ', end - sender) == NULL)
         return ENVELOPE_ADDRESS;
-    return ENVELOPE_NONE;
+    return has_time(line, end) ? ENVELOPE_TIMED : ENVELOPE_OTHER;
 }

@@ -4,8 +4,11 @@
 
 #include <stddef.h>
 
+/* Each is more like one than the one before. */
 enum envelope {
     ENVELOPE_NONE,
+    ENVELOPE_OTHER,   /* "From anything" */
+    ENVELOPE_TIMED,   /* "From anything 13:40 anything" */
     ENVELOPE_ADDRESS, /* "From ann@example.org" */
     ENVELOPE_BARE,    /* "From " or "From -" */
     ENVELOPE_DATED,   /* "From anything Tue Jan  1 13:40:25 2019" */

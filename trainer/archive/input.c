@@ -7,7 +7,8 @@
 
 enum {
     /* Large enough to make system calls rare; small enough that malloc() does not map it. */
-    WINDOW_SIZE = 96 * 1024
+    WINDOW_SIZE = 96 * 1024,
+    CR_FRONT = 4096,
 };
 
 void input_init(struct input *input, input_source *source, void *context)
@@ -134,4 +135,47 @@ void input_close_utf16(struct utf16_input *utf16)
     ucnv_close(utf16->from);
     ucnv_close(utf16->to);
     input_clear(&utf16->utf8);
+}
+
+static bool is_lone_cr(const char *at, const char *end)
+{
+    return *at == '\r' && (at + 1 == end || at[1] != '\n');
+}
+
+static size_t read_cr_lines(struct input *input, char *bytes_r, size_t size)
+{
+    struct input *outer = input->context;
+    size_t available = input_fill(outer, 2);
+    /* The last byte waits until it is known what follows it. */
+    size_t length = MIN(size, available - (available > 1));
+
+    if (length == 0 && outer->error != NULL)
+        return input_fail(input, outer->error);
+    for (size_t i = 0; i < length; i++)
+        bytes_r[i] =
+            (char)(is_lone_cr(outer->data + i, outer->data + available) ? '\n' : outer->data[i]);
+    input_skip(outer, length);
+    return length;
+}
+
+/* Only the headers are judged, since a CR in the body of delivered mail is read as a space. */
+bool input_open_cr_lines(struct input *lines, struct input *outer)
+{
+    size_t length = input_fill(outer, CR_FRONT);
+    const char *end = outer->data + MIN(length, CR_FRONT);
+    size_t lone = 0;
+    size_t whole = 0;
+
+    if (memchr(outer->data, '\r', end - outer->data) == NULL)
+        return false;
+    for (const char *at = outer->data; at < end; at++) {
+        lone += is_lone_cr(at, end);
+        whole += *at == '\n';
+        if (*at == '\n' && end - at > 2 && at[1 + (at[1] == '\r')] == '\n')
+            break;
+    }
+    if (lone <= 2 * whole)
+        return false;
+    input_init(lines, read_cr_lines, outer);
+    return true;
 }

@@ -68,4 +68,10 @@ struct utf16_input {
 bool input_open_utf16(struct utf16_input *utf16, struct input *outer);
 void input_close_utf16(struct utf16_input *utf16);
 
+/*
+ * Opens `lines` as `outer` with an LF for each CR that stands alone, if its first lines end so, as
+ * the classic Mac OS wrote them. Otherwise returns false. Close it with input_clear().
+ */
+bool input_open_cr_lines(struct input *lines, struct input *outer);
+
 #endif

@@ -114,7 +114,7 @@ static bool is_in_inbox(const struct place *place, const char *name)
 
     if (!place->branches || *name == '\0')
         return place->inbox;
-    place_enter_mailbox(place, name, false, &mailbox);
+    place_enter_mailbox(place, name, MAILBOX_FOUND, &mailbox);
 
     bool inbox = mailbox.inbox;
 

@@ -65,11 +65,31 @@ static enum envelope envelope_of(struct line line)
     return line.whole ? envelope_kind(line.start, line.length - 1) : ENVELOPE_NONE;
 }
 
+/* More than prose is likely to put after a line that begins with "From ". */
+static bool has_message_headers(struct input *input, size_t at)
+{
+    size_t length = input_fill(input, at + HEADER_LIMIT);
+    const char *end = input->data + MIN(length, at + HEADER_LIMIT);
+    const char *cursor = input->data + at;
+    struct header_field field;
+    bool from = false;
+    bool more = false;
+
+    while (!(from && more) && header_field_next(&cursor, end, &field)) {
+        from |= header_field_is(&field, "From");
+        more |= header_field_is(&field, "Subject") || header_field_is(&field, "Date");
+    }
+    return from && more;
+}
+
 static bool is_separator(struct mbox *mbox, size_t at, bool after_blank)
 {
     struct line line = line_at(mbox->input, at);
     enum envelope kind = envelope_of(line);
 
+    if (kind == ENVELOPE_OTHER || kind == ENVELOPE_TIMED)
+        return (mbox->undated || (kind == ENVELOPE_TIMED && after_blank)) &&
+               !may_begin_headers(line) && has_message_headers(mbox->input, at + line.length);
     if (kind == ENVELOPE_NONE || (kind == ENVELOPE_ADDRESS && !mbox->undated))
         return false;
     line = line_at(mbox->input, at + line.length);
@@ -118,7 +138,7 @@ bool mbox_open(struct mbox *mbox, struct input *input)
     kind = envelope_of(line);
     if (kind != ENVELOPE_DATED && !may_begin_headers(line_at(input, at + line.length)))
         return false;
-    if (kind == ENVELOPE_NONE && !saved_has_headers(input->data, input_fill(input, SAVED_FRONT)))
+    if (kind <= ENVELOPE_TIMED && !saved_has_headers(input->data, input_fill(input, SAVED_FRONT)))
         return false;
     *mbox = (struct mbox){.input = input, .undated = kind != ENVELOPE_DATED};
     input_skip(input, at);
@@ -149,6 +169,7 @@ static void read_store_header(struct mbox *mbox, struct line line, uint64_t *con
         mbox->unread = strchr(value, 'R') == NULL;
     } else if (header_field_is(&field, "X-Status")) {
         mbox->deleted |= value[strspn(value, " AFT")] == 'D';
+        mbox->draft = value[strspn(value, " ADF")] == 'T';
     } else if (header_field_is(&field, "X-Mozilla-Status")) {
         unsigned long flags = strtoul(value, NULL, 16);
 

@@ -17,6 +17,7 @@ struct mbox {
     /* What the store's own headers say of the current message. */
     bool deleted;
     bool unread;
+    bool draft;
     bool internal; /* it is an IMAP server's bookkeeping */
 
     struct input *input;

@@ -7,31 +7,9 @@
 #include "model/score/verdict.h"
 
 enum {
-    TYPE_LENGTH_MAX = sizeof(".plist") - 1
+    TYPE_LENGTH_MAX = sizeof(".plist") - 1,
+    SHORT_NAME = 4, /* characters */
 };
-
-/* As plain_name() gives them, and each between bars. */
-/* clang-format off */
-static const char *const role_names[] = {
-    [ROLE_INBOX] =
-        "|inbox|收件箱|收件匣|收件夾|收件夹|受信トレイ|受信箱|받은편지함|받은메일함|",
-    [ROLE_ARCHIVE] =
-        "|archive|archives|archived|allmail|[gmail]|[googlemail]|存档|归档|已归档|所有邮件|封存|"
-        "存檔|歸檔|全部郵件|所有郵件|アーカイブ|すべてのメール|보관|보관함|전체보관함|보관편지함|",
-    [ROLE_ASIDE] =
-        "|" UNSURE_NAME "|sent|sentitems|sentmail|sentmessages|outbox|unsentmessages|"
-        "conversationhistory|syncissues|已发送|已发送邮件|已发送的邮件|已发邮件|已发出邮件|发件箱|"
-        "已發送|已傳送|已傳送郵件|已傳送的郵件|寄件備份|寄件備份匣|寄件匣|寄件箱|送信済み|"
-        "送信済みアイテム|送信済みトレイ|送信済みメール|送信トレイ|送信箱|보낸편지함|보낸메일함|"
-        "보낼편지함|",
-    [ROLE_DISCARD] =
-        "|junk|junkemail|junkmail|spam|bulkmail|trash|bin|deleted|deleteditems|"
-        "deletedmessages|draft|drafts|postponed|templates|垃圾邮件|垃圾箱|已删除|已删除邮件|"
-        "已删除的邮件|废件箱|废纸篓|草稿|草稿箱|草稿夹|垃圾郵件|垃圾信件|垃圾桶|已刪除|已刪除郵件|"
-        "已刪除的郵件|刪除的郵件|草稿匣|迷惑メール|ゴミ箱|ごみ箱|削除済み|削除済みアイテム|下書き|"
-        "스팸|스팸함|스팸메일함|스팸편지함|정크|정크메일|휴지통|지운편지함|임시보관함|",
-};
-/* clang-format on */
 
 /* Programs that keep a flat list of folders put these before a name, with a dot or a slash. */
 static const struct parent {
@@ -45,33 +23,16 @@ static const struct parent {
 };
 
 static const char *const index_prefixes[] = {
-    "dovecot-uid",
-    "dovecot-keywords",
-    "dovecot-acl",
-    "dovecot-virtual",
-    "dovecot.index",
-    "dovecot.list.",
-    "dovecot.mailbox.",
-    "courierimap",
-    "courierpop",
-    "cyrus.header",
-    "cyrus.index",
-    "cyrus.cache",
-    "maildirfolder",
-    "maildirsize",
-    "msgFilterRules.",
-    "filterlog.html",
-    "popstate.dat",
-    "table_of_contents",
-    "__MACOSX",
-    "lost+found",
-    "Thumbs.db",
-    "desktop.ini",
-    NULL,
+    "dovecot-uid",    "dovecot-keywords", "dovecot-acl",       "dovecot-virtual",
+    "dovecot.index",  "dovecot.list.",    "dovecot.mailbox.",  "dovecot.map.",
+    "courierimap",    "courierpop",       "cyrus.header",      "cyrus.index",
+    "cyrus.cache",    "maildirfolder",    "maildirsize",       "msgFilterRules.",
+    "filterlog.html", "popstate.dat",     "table_of_contents", "__MACOSX",
+    "lost+found",     "Thumbs.db",        "desktop.ini",       NULL,
 };
 
 static const char *const index_endings[] = {
-    ".msf", ".mozmsgs", ".lock", ".sieve", ".svbin", ".cmeta", ".ibex.index", NULL,
+    ".msf", ".mozmsgs", ".lock", ".sieve", ".svbin", ".cmeta", ".ibex.index", ".emlxpart", NULL,
 };
 
 static const char *const compressed_endings[] = {
@@ -137,33 +98,88 @@ char *name_fold(const char *name)
     return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC));
 }
 
-/* Between bars, without separators, and without a number at the end: "Junk-1", "Archive 2019". */
-static char *plain_name(const char *folded)
+static bool is_accent(gunichar character)
 {
-    static const char separators[] = " -_.";
-    GString *plain = g_string_new("|");
-    size_t length = strlen(folded);
+    return character >= 0x300 && character <= 0x36f;
+}
 
-    while (length > 0 && g_ascii_isdigit(folded[length - 1]))
-        length--;
-    if (length == 0 || strchr(separators, folded[length - 1]) == NULL)
-        length = strlen(folded);
-    for (size_t i = 0; i < length; i++) {
-        if (strchr(separators, folded[i]) == NULL)
-            g_string_append_c(plain, folded[i] != '|' ? folded[i] : '/');
+/* For the caller to g_free(). A short name keeps its accents, lest "COP" be the Turkish bin. */
+static char *lookup_key(const char *name, size_t length)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, (gssize)length);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    g_autofree char *apart = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKD);
+    bool keeps_accents = g_utf8_strlen(valid, -1) <= SHORT_NAME;
+    GString *key = g_string_new(NULL);
+
+    for (const char *at = apart; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+
+        if (g_utf8_strchr(" -_.()'\u2019\u200c", -1, character) == NULL &&
+            (keeps_accents || !is_accent(character)))
+            g_string_append_unichar(key, character);
     }
-    return g_string_free(g_string_append_c(plain, '|'), FALSE);
+    return g_string_free(key, FALSE);
+}
+
+static void *index_system_names(void *unused)
+{
+    GHashTable *kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    (void)unused;
+    g_hash_table_insert(kinds, g_strdup(UNSURE_NAME), GINT_TO_POINTER(SYSTEM_ASIDE));
+    for (size_t language = 0; system_names[language][0] != NULL; language++) {
+        for (int kind = 0; kind < SYSTEM_KINDS; kind++) {
+            g_auto(GStrv) names = g_strsplit(system_names[language][kind], "|", -1);
+
+            for (char **name = names; *name != NULL; name++)
+                g_hash_table_insert(kinds, lookup_key(*name, strlen(*name)), GINT_TO_POINTER(kind));
+        }
+    }
+    return kinds;
+}
+
+static enum system_kind listed_kind(const char *name, size_t length)
+{
+    static GOnce once = G_ONCE_INIT;
+    GHashTable *kinds = g_once(&once, index_system_names, NULL);
+    g_autofree char *key = lookup_key(name, length);
+    void *kind;
+
+    return g_hash_table_lookup_extended(kinds, key, NULL, &kind) ? GPOINTER_TO_INT(kind)
+                                                                 : SYSTEM_KINDS;
+}
+
+enum system_kind name_system_kind(const char *name)
+{
+    g_autofree char *folded = name_fold(name);
+
+    return listed_kind(folded, strlen(folded));
+}
+
+/* The length without what tells like folders apart: "Junk-1", "Archive 2019", "Sent (Work)". */
+static size_t without_qualifier(const char *name)
+{
+    const char *bracket = strrchr(name, '(');
+    size_t length = strlen(name);
+
+    if (bracket != NULL && bracket > name && name[length - 1] == ')')
+        return (size_t)(bracket - name);
+    while (length > 0 && g_ascii_isdigit(name[length - 1]))
+        length--;
+    return length > 0 && strchr(" -_.", name[length - 1]) != NULL ? length - 1 : strlen(name);
 }
 
 static enum folder_role listed_role(const char *folded)
 {
-    g_autofree char *plain = plain_name(folded);
+    static const enum folder_role roles[SYSTEM_KINDS + 1] = {
+        [SYSTEM_INBOX] = ROLE_INBOX,
+        [SYSTEM_ARCHIVE] = ROLE_ARCHIVE,
+        [SYSTEM_ASIDE] = ROLE_ASIDE,
+        [SYSTEM_DISCARD] = ROLE_DISCARD,
+    };
 
-    for (enum folder_role role = ROLE_INBOX; role <= ROLE_DISCARD; role++) {
-        if (strstr(role_names[role], plain) != NULL)
-            return role;
-    }
-    return ROLE_TOPIC;
+    return roles[listed_kind(folded, without_qualifier(folded))];
 }
 
 enum folder_role name_role(const char *name)
@@ -204,7 +220,7 @@ bool name_is_removed(const char *name)
 
 bool name_is_message(const char *name)
 {
-    return has_ending(name, (const char *const[]){".eml", NULL});
+    return has_ending(name, (const char *const[]){".eml", ".emlx", NULL});
 }
 
 bool name_is_mailbox(const char *name)

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "trainer/archive/system_names.h"
+
 /* Each is further from being a topic than the one before. */
 enum folder_role {
     ROLE_TOPIC,
@@ -24,6 +26,8 @@ char *name_fold(const char *name);
 
 /* `name` is decoded. */
 enum folder_role name_role(const char *name);
+/* What the table says of it, whatever its case, accents and separators; or SYSTEM_KINDS. */
+enum system_kind name_system_kind(const char *name);
 
 /* An index or other bookkeeping of a mail program. */
 bool name_is_index(const char *name);
@@ -31,7 +35,7 @@ bool name_is_index(const char *name);
 bool name_is_removed(const char *name);
 /* All digits, as in MH folders and news spools. */
 bool name_is_number(const char *name);
-/* Ends in .eml, or in .mbox, whether or not it is compressed. */
+/* Ends in .eml or .emlx, or in .mbox, whether or not it is compressed. */
 bool name_is_message(const char *name);
 bool name_is_mailbox(const char *name);
 

@@ -49,6 +49,8 @@ static void survey_member(struct layout *layout, const struct pack_member *membe
     for (size_t i = 0; i < MIN(folders, FOLDER_DEPTH_LIMIT); i++) {
         if (strcmp(names[i], "cur") == 0)
             g_hash_table_add(layout->maildirs, join_path(names, i));
+        if (strcmp(names[i], "cur") == 0 && i > 0 && strcmp(names[i - 1], "INBOX") == 0)
+            g_hash_table_add(layout->maildirs, join_path(names, i - 1));
     }
     if (member->type != S_IFREG || count == 0 || names[folders][0] == '.')
         return;
@@ -157,7 +159,7 @@ bool pack_read(struct scan *scan, const struct stored_file *top, struct unpacker
     struct pack_member member;
     bool ok = true;
 
-    if (top->folder->settings != NULL && outermost && origin->size >= 0)
+    if (top->folder->rules != NULL && outermost && origin->size >= 0)
         survey(&layout, origin);
     else if (top->folder->branches)
         return scan_fail(scan, EX_DATAERR, "a tar or zip of categories cannot come from a pipe");

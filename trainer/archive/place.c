@@ -2,34 +2,52 @@
 
 #include <string.h>
 
-#define TAKEOUT_MAILBOX "All mail Including Spam and Trash"
+#include "trainer/archive/gmail.h"
+
+char *place_rules_category(const struct place_rules *rules, const char *name,
+                           enum folder_role *role, char **reason_r)
+{
+    const char *finding = rules->non_topics != NULL && *role == ROLE_TOPIC
+                              ? g_hash_table_lookup(rules->non_topics, name)
+                              : NULL;
+    char *category;
+
+    if (finding != NULL)
+        *role = ROLE_ASIDE;
+    category = category_for_name(rules->settings, name, *role, reason_r);
+    if (category == NULL && finding != NULL) {
+        g_free(*reason_r);
+        *reason_r = g_strdup(finding);
+    }
+    return category;
+}
 
 static void settle_category(struct place *place)
 {
-    if (place->settings == NULL || place->name == NULL)
+    const struct place_rules *rules = place->rules;
+    enum folder_role role = place->role; /* a finding does not pass to the folders below */
+
+    if (rules == NULL || place->name == NULL)
         return;
-    if (place->settings->header == NULL || place->given)
-        place->category =
-            category_for_name(place->settings, place->name, place->role, &place->skipped);
-    else if (place->role == ROLE_DISCARD)
+    if (place->given)
+        place->category = category_for_name(rules->settings, place->name, role, &place->skipped);
+    else if (rules->settings->header == NULL)
+        place->category = place_rules_category(rules, place->name, &role, &place->skipped);
+    else if (role == ROLE_DISCARD)
         place->skipped = g_strdup("not a topic");
-    place->inbox = place->role == ROLE_INBOX && place->category == NULL;
-    if (place->inbox && !place->skips_inbox && !category_is_excluded(place->settings, place->name))
+    place->inbox = role == ROLE_INBOX && place->category == NULL;
+    if (place->inbox && !rules->skips_inbox && !category_is_excluded(rules->settings, place->name))
         g_clear_pointer(&place->skipped, g_free);
 }
 
-void place_init(struct place *place, const struct category_settings *settings, bool skips_inbox,
-                const char *name)
+void place_init(struct place *place, const struct place_rules *rules, const char *name)
 {
-    *place = (struct place){.settings = settings,
-                            .name = g_strdup(name),
-                            .given = name != NULL,
-                            .skips_inbox = skips_inbox};
+    *place = (struct place){.rules = rules, .name = g_strdup(name), .given = name != NULL};
     if (g_strcmp0(name, "INBOX") == 0)
         place->role = ROLE_INBOX;
-    if (settings != NULL && name == NULL) {
+    if (rules != NULL && name == NULL) {
         place->branches = true;
-        place->header = settings->header;
+        place->header = rules->settings->header;
     }
     settle_category(place);
 }
@@ -71,6 +89,21 @@ static void enter_dotted(const struct place *parent, const char *name, struct pl
         descend(place, *level, ".", parent->branches);
 }
 
+/* Whether a plain folder is a mailbox of its own, as a mail program would show it. */
+static bool is_own_category(const struct place *parent, const char *name, bool below_maildir)
+{
+    if (parent->branches)
+        return true;
+    if (parent->given)
+        return false;
+    if (parent->in_bundle)
+        return name_is_mailbox(name);
+    /* Dovecot's DIRNAME puts each mailbox's cur/ and new/ in a folder by themselves. */
+    if (g_ascii_strcasecmp(name, "Maildir") == 0)
+        return false;
+    return below_maildir || parent->role == ROLE_INBOX || name_is_mailbox(name);
+}
+
 static void enter_plain(const struct place *parent, const char *name, bool in_maildir,
                         struct place *place)
 {
@@ -79,8 +112,7 @@ static void enter_plain(const struct place *parent, const char *name, bool in_ma
     /* Under Dovecot's LAYOUT=fs, the levels between two Maildirs need not be Maildirs. */
     place->below_maildir |= in_maildir;
 
-    bool own = parent->branches ||
-               (!parent->given && (place->below_maildir || parent->role == ROLE_INBOX));
+    bool own = is_own_category(parent, name, place->below_maildir);
 
     descend(place, stem, "/", own);
     place->branches = own && g_str_has_suffix(name, ".sbd");
@@ -97,7 +129,8 @@ static bool may_have_subfolders(const struct place *place)
 
 static enum place_kind folder_kind(const struct place *parent, const char *name, bool in_maildir)
 {
-    if (!may_have_subfolders(parent) || name_is_index(name))
+    if (!may_have_subfolders(parent) || name_is_index(name) ||
+        (parent->in_bundle && strcmp(name, "Attachments") == 0))
         return PLACE_IGNORED;
     if (strcmp(name, "tmp") == 0)
         return PLACE_TMP;
@@ -115,7 +148,8 @@ void place_enter_folder(const struct place *parent, const char *name, bool in_ma
 {
     inherit(parent, place_r);
     place_r->kind = folder_kind(parent, name, in_maildir);
-    if (place_r->settings == NULL)
+    place_r->in_bundle |= name_is_mailbox(name);
+    if (place_r->rules == NULL)
         return;
     if (place_r->kind == PLACE_DOTTED)
         enter_dotted(parent, name, place_r);
@@ -134,23 +168,23 @@ static void name_after_file(struct place *place, const char *stem)
         place->role = ROLE_INBOX;
 }
 
-void place_enter_mailbox(const struct place *parent, const char *name, bool is_archive,
+void place_enter_mailbox(const struct place *parent, const char *name, enum mailbox_origin origin,
                          struct place *place_r)
 {
     g_autofree char *stem = name_stem(name);
-    bool takeout = g_ascii_strcasecmp(stem, TAKEOUT_MAILBOX) == 0;
 
     inherit(parent, place_r);
-    if (place_r->settings == NULL)
+    if (place_r->rules == NULL)
         return;
-    if (!parent->given && place_r->header == NULL && (takeout || is_archive))
-        place_r->header = GMAIL_LABELS;
-    if (takeout && !parent->given)
-        g_clear_pointer(&place_r->name, g_free);
-    else if (!is_archive)
+    if (origin == MAILBOX_FOUND) {
         descend(place_r, stem, "/", parent->branches);
-    else if (!parent->given)
-        name_after_file(place_r, stem);
+    } else if (!parent->given) {
+        g_clear_pointer(&place_r->name, g_free);
+        if (place_r->header == NULL)
+            place_r->header = GMAIL_LABELS;
+        if (origin == MAILBOX_GIVEN)
+            name_after_file(place_r, stem);
+    }
     settle_category(place_r);
 }
 

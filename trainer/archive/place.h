@@ -20,14 +20,30 @@ enum place_kind {
     PLACE_IGNORED,
 };
 
+struct place_rules {
+    const struct category_settings *settings;
+    bool skips_inbox;
+    GHashTable *non_topics; /* names whose mail shows them to be no topic, each to why; or NULL */
+};
+
+/* Like category_for_name(), and heeds `non_topics` by changing the role. */
+char *place_rules_category(const struct place_rules *rules, const char *name,
+                           enum folder_role *role, char **reason_r);
+
+enum mailbox_origin {
+    MAILBOX_FOUND,   /* in a folder or pack */
+    MAILBOX_GIVEN,   /* as the archive itself */
+    MAILBOX_TAKEOUT, /* either, and written by Google Takeout */
+};
+
 struct place {
-    const struct category_settings *settings; /* NULL for unlabelled mail */
+    const struct place_rules *rules; /* NULL for unlabelled mail */
     enum place_kind kind;
     int depth;
     bool branches; /* each child is a category of its own */
     bool below_maildir;
-    bool given; /* named on the command line */
-    bool skips_inbox;
+    bool given;     /* named on the command line */
+    bool in_bundle; /* in a folder named NAME.mbox, as Apple Mail keeps a mailbox */
 
     char *name; /* as a mail program would show it; NULL at the top */
     enum folder_role role;
@@ -40,15 +56,14 @@ struct place {
 };
 
 /* The top of an archive. `name`, if there is one, is the category of all that lies below. */
-void place_init(struct place *place, const struct category_settings *settings, bool skips_inbox,
-                const char *name);
+void place_init(struct place *place, const struct place_rules *rules, const char *name);
 
-/* `in_maildir` says that the parent has a cur/. */
+/* `in_maildir` says that the parent has a cur/, or an INBOX/cur/ in its stead. */
 void place_enter_folder(const struct place *parent, const char *name, bool in_maildir,
                         struct place *place_r);
 
-/* For a file of many messages. `is_archive` says that it was itself given as the archive. */
-void place_enter_mailbox(const struct place *parent, const char *name, bool is_archive,
+/* For a file of many messages. */
+void place_enter_mailbox(const struct place *parent, const char *name, enum mailbox_origin origin,
                          struct place *place_r);
 
 /* Whether anything below could be read. */

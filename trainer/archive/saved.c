@@ -9,16 +9,16 @@ enum {
     BINARY_FRONT = 512
 };
 
-static const struct foreign_format {
-    const char *start;
-    const char *phrase;
-} foreign_formats[] = {
-    {"!BDN", "in Outlook's PST format"},
-    {"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "in Outlook's MSG format"},
-    {"2 M1e C", "in Dovecot's dbox format"},
-    {"Dovecot-LZ4", "in Dovecot's LZ4 format"},
-    {"CRYPTED\3\7", "in Dovecot's encrypted format"},
-    {"\1\1\1\1\n", "in MMDF format"},
+#define USE_DOVEADM "mirror it with doveadm backup (see mirrors.md in the manual)"
+
+static const struct foreign_format foreign_formats[] = {
+    {"!BDN", "in Outlook's PST format", "convert it with readpst (see mirrors.md in the manual)"},
+    {"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "in Outlook's MSG format",
+     "export its folder as PST, and convert that with readpst (see mirrors.md in the manual)"},
+    {"2 M1e C", "in Dovecot's dbox format", USE_DOVEADM},
+    {"Dovecot-LZ4", "in Dovecot's LZ4 format", USE_DOVEADM},
+    {"CRYPTED\3\7", "in Dovecot's encrypted format", USE_DOVEADM},
+    {"\1\1\1\1\n", "in MMDF format", "export it as mbox, Maildir or .eml"},
 };
 
 /* Prose may begin with a word and a colon, but seldom with one of these or a hyphenated one. */
@@ -64,15 +64,15 @@ bool saved_is_binary(const char *bytes, size_t length)
            !saved_has_headers(bytes, length);
 }
 
-const char *saved_foreign_format(const char *name, const char *bytes, size_t length)
+const struct foreign_format *saved_foreign_format(const char *bytes, size_t length)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(foreign_formats); i++) {
         const char *start = foreign_formats[i].start;
 
         if (length >= strlen(start) && *bytes == *start && memcmp(bytes, start, strlen(start)) == 0)
-            return foreign_formats[i].phrase;
+            return &foreign_formats[i];
     }
-    return g_str_has_suffix(name, ".emlx") ? "in Apple Mail's EMLX format" : NULL;
+    return NULL;
 }
 
 void saved_feed_front(struct message *message, const char *bytes, size_t length)

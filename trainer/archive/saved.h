@@ -14,8 +14,15 @@ bool saved_has_headers(const char *bytes, size_t length);
 /* Whether it is neither a message nor text. */
 bool saved_is_binary(const char *bytes, size_t length);
 
-/* For a mail program's own format that we cannot read, a phrase such as "in MMDF format". */
-const char *saved_foreign_format(const char *name, const char *bytes, size_t length);
+/* A mail program's own format that we cannot read. */
+struct foreign_format {
+    const char *start;
+    const char *phrase; /* "in MMDF format" */
+    const char *remedy; /* "export it as mbox" */
+};
+
+/* NULL for any other. */
+const struct foreign_format *saved_foreign_format(const char *bytes, size_t length);
 
 /*
  * Feeds a reader the first bytes of a file. Blank space before the headers is passed over, and a

@@ -6,6 +6,7 @@
 
 #include "model/score/verdict.h"
 #include "model/text/encoded_words.h"
+#include "trainer/archive/gmail.h"
 
 static void keep_header(void *context, const char *name, const char *value)
 {
@@ -37,6 +38,7 @@ bool scan_init(struct scan *scan, const struct archive_request *request, enum sc
         .path = g_string_new(NULL),
         .message = message_new(request->text),
         .kept_names = {"Message-ID", "References", "In-Reply-To", "Date", "Newsgroups"},
+        .rules = {request->categories, request->inbox == INBOX_SKIP, NULL},
         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .categories = g_ptr_array_new(),
     };
@@ -60,6 +62,8 @@ void scan_clear(struct scan *scan)
         g_string_free(scan->kept[kept], TRUE);
     g_ptr_array_unref(scan->categories);
     g_hash_table_unref(scan->known);
+    g_clear_pointer(&scan->rules.non_topics, g_hash_table_unref);
+    footers_free(&scan->footers);
     message_free(&scan->message);
     g_string_free(scan->path, TRUE);
 }
@@ -69,8 +73,34 @@ void scan_note_place(struct scan *scan, const struct place *place)
     scan->request->tally->has_inbox |= place->inbox;
 }
 
+void scan_begin_preview(struct scan *scan)
+{
+    scan->preview = preview_new();
+    scan->footers = scan->request->for_training ? footers_new() : NULL;
+    scan->kept_names[KEPT_FROM] = "From";
+    scan->kept_names[KEPT_TO] = "To";
+    scan->kept_names[KEPT_CC] = "Cc";
+}
+
+void scan_end_preview(struct scan *scan, struct scan *reading)
+{
+    reading->rules.non_topics = preview_finish(&scan->preview);
+    if (scan->footers != NULL)
+        footers_settle(scan->footers);
+    reading->footers = g_steal_pointer(&scan->footers);
+}
+
+bool scan_wants_message(struct scan *scan, const struct place *place)
+{
+    return scan->preview == NULL ||
+           preview_wants(scan->preview, place->name != NULL ? place->name : "",
+                         place->header != NULL);
+}
+
 void scan_begin_message(struct scan *scan, const struct place *place)
 {
+    scan->blocks = (struct header_blocks){0};
+    scan->counts_blocks = false;
     message_reset(scan->message);
     if (scan->request->copy != NULL)
         g_string_truncate(scan->request->copy, 0);
@@ -82,11 +112,24 @@ void scan_begin_message(struct scan *scan, const struct place *place)
     g_ptr_array_set_size(scan->categories, 0);
 }
 
+static void observe_bytes(struct scan *scan, const char *bytes, size_t length)
+{
+    if (scan->counts_blocks)
+        header_blocks_feed(&scan->blocks, bytes, length);
+    if (scan->request->copy != NULL)
+        g_string_append_len(scan->request->copy, bytes, (gssize)length);
+}
+
+void scan_feed_front(struct scan *scan, const char *bytes, size_t length)
+{
+    saved_feed_front(scan->message, bytes, length);
+    observe_bytes(scan, bytes, length);
+}
+
 void scan_feed(struct scan *scan, const char *bytes, size_t length)
 {
     message_feed(scan->message, bytes, length);
-    if (scan->request->copy != NULL)
-        g_string_append_len(scan->request->copy, bytes, (gssize)length);
+    observe_bytes(scan, bytes, length);
 }
 
 static void add_category(struct scan *scan, const char *category)
@@ -106,11 +149,11 @@ static bool reads_inbox(const struct scan *scan, const char *name)
 }
 
 /* Returns the role that it has, or ROLE_TOPIC if the settings make it a category. */
-static enum folder_role add_label(struct scan *scan, const struct place *place, const char *name)
+static enum folder_role add_label(struct scan *scan, const char *name)
 {
     enum folder_role role = name_role(name);
     g_autofree char *reason = NULL;
-    g_autofree char *category = category_for_name(place->settings, name, role, &reason);
+    g_autofree char *category = place_rules_category(&scan->rules, name, &role, &reason);
 
     if (category != NULL) {
         add_category(scan, category);
@@ -131,18 +174,23 @@ static void take_as_inbox(struct scan *scan, const char *name, struct mail *mail
 /* Like file_message(), fills in scan->categories and returns why it might be empty. */
 static const char *file_by_header(struct scan *scan, const struct place *place, struct mail *mail)
 {
-    struct labels labels = labels_parse(place->header, scan->kept[KEPT_LABELS]->str);
-    g_autoptr(GPtrArray) names = labels.names;
+    bool gmail = g_ascii_strcasecmp(place->header, GMAIL_LABELS) == 0;
+    g_autoptr(GPtrArray) names = labels_parse(scan->kept[KEPT_LABELS]->str, !gmail);
+    struct gmail_state state = {0};
     const char *inbox = NULL;
     bool topical = false;
 
-    mail->unread |= labels.unread;
-    if (labels.discarded)
+    if (gmail && scan->preview != NULL)
+        preview_add_labels(scan->preview, names);
+    if (gmail)
+        state = gmail_take_state(names);
+    mail->unread |= state.unread;
+    if (state.discarded)
         return "trashed";
     if (names->len > LABEL_LIMIT)
         return "with too many labels";
     for (size_t i = 0; i < names->len; i++) {
-        enum folder_role role = add_label(scan, place, names->pdata[i]);
+        enum folder_role role = add_label(scan, names->pdata[i]);
 
         inbox = role == ROLE_INBOX ? names->pdata[i] : inbox;
         topical |= role == ROLE_TOPIC;
@@ -160,7 +208,7 @@ static bool is_spooled_article(const struct scan *scan, const struct place *plac
     if (place->header != NULL || place->group == NULL || place->depth < 2 ||
         scan->kept[KEPT_NEWSGROUPS]->len == 0)
         return false;
-    groups = labels_parse("Newsgroups", scan->kept[KEPT_NEWSGROUPS]->str).names;
+    groups = labels_parse(scan->kept[KEPT_NEWSGROUPS]->str, true);
     return g_ptr_array_find_with_equal_func(groups, place->group, g_str_equal, NULL);
 }
 
@@ -170,7 +218,7 @@ static const char *file_message(struct scan *scan, const struct place *place,
     if (place->header != NULL && scan->kept[KEPT_LABELS]->len > 0)
         return file_by_header(scan, place, mail);
     if (stored.numbered && is_spooled_article(scan, place)) {
-        add_label(scan, place, place->group);
+        add_label(scan, place->group);
         return "in a skipped newsgroup";
     }
     if (place->category != NULL)
@@ -204,6 +252,24 @@ static void describe(struct scan *scan, struct mail *mail)
     mail->by_thread = strstr(kept[KEPT_STATUS]->str, "route=thread") != NULL;
 }
 
+static void add_to_preview(struct scan *scan, const struct place *place, bool draft,
+                           const struct mail *mail)
+{
+    const struct previewed_mail previewed = {
+        .folder = place->name,
+        .in_inbox = place->inbox,
+        .draft = draft,
+        .from = scan->kept[KEPT_FROM]->str,
+        .to = scan->kept[KEPT_TO]->str,
+        .cc = scan->kept[KEPT_CC]->str,
+    };
+
+    if (place->name != NULL)
+        preview_add(scan->preview, &previewed);
+    for (size_t i = 0; scan->footers != NULL && i < scan->categories->len; i++)
+        footers_note(scan->footers, scan->categories->pdata[i], &mail->text);
+}
+
 bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored)
 {
     const struct archive_request *request = scan->request;
@@ -235,6 +301,12 @@ bool scan_end_message(struct scan *scan, const struct place *place, struct store
                         "categories.include, or merge them with categories.rename",
                         CATEGORY_LIMIT, mail.source);
     }
+    if (scan->preview != NULL) {
+        add_to_preview(scan, place, stored.draft, &mail);
+        return true;
+    }
+    if (scan->footers != NULL)
+        footers_remove(scan->footers, &mail.text);
     if (scan->purpose != SCAN_UNLABELLED) {
         describe(scan, &mail);
         tally_read_mail(request->tally, &mail);

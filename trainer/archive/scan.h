@@ -4,7 +4,11 @@
 
 #include "model/text/message.h"
 #include "trainer/archive/archive.h"
+#include "trainer/archive/footers.h"
+#include "trainer/archive/header_blocks.h"
 #include "trainer/archive/place.h"
+#include "trainer/archive/preview.h"
+#include "trainer/archive/saved.h"
 
 enum scan_purpose {
     SCAN_UNLABELLED,
@@ -18,6 +22,9 @@ enum kept_header {
     KEPT_IN_REPLY_TO,
     KEPT_DATE,
     KEPT_NEWSGROUPS,
+    KEPT_FROM,
+    KEPT_TO,
+    KEPT_CC,
     KEPT_VERDICT,
     KEPT_STATUS,
     KEPT_FILED,
@@ -31,8 +38,14 @@ struct scan {
     struct failure *failure;
     GString *path;   /* of what is being read; each level appends to it, and cuts it back */
     size_t messages; /* handed to the sink */
+    struct place_rules rules;
+    struct preview *preview; /* if set, a sample of the mail goes to it, and none to the sink */
+    struct footers *footers; /* or NULL; noted during the preview, and removed after it */
+    const struct foreign_format *foreign; /* the last that was skipped, or NULL */
 
     struct message *message;
+    struct header_blocks blocks;
+    bool counts_blocks;                 /* for the caller to set after scan_begin_message() */
     const char *kept_names[KEPT_COUNT]; /* any may be NULL */
     char own_names[KEPT_LABELS - KEPT_VERDICT][TAG_NAME_SIZE];
     GString *kept[KEPT_COUNT]; /* the first of each header */
@@ -43,6 +56,7 @@ struct scan {
 /* What the store, rather than the message, says. */
 struct store_state {
     bool unread;
+    bool draft;
     bool numbered;  /* its file's name is a number, so it may be in a news spool */
     unsigned notes; /* enum text_note */
 };
@@ -51,11 +65,20 @@ bool scan_init(struct scan *scan, const struct archive_request *request, enum sc
                struct failure *failure);
 void scan_clear(struct scan *scan);
 
+/* Makes a new labelled scan a preview. Its end hands the findings to the scan that is to read. */
+void scan_begin_preview(struct scan *scan);
+void scan_end_preview(struct scan *scan, struct scan *reading);
+
 /* Tallies a folder or mailbox that has been found, if it is the inbox. */
 void scan_note_place(struct scan *scan, const struct place *place);
 
+/* Whether the next message there is to be read. Ask once for each. */
+bool scan_wants_message(struct scan *scan, const struct place *place);
+
 /* Begin, feed, end. A message that is never ended is forgotten. */
 void scan_begin_message(struct scan *scan, const struct place *place);
+/* For the first bytes of a file that holds one message: see saved_feed_front(). */
+void scan_feed_front(struct scan *scan, const char *bytes, size_t length);
 void scan_feed(struct scan *scan, const char *bytes, size_t length);
 bool scan_end_message(struct scan *scan, const struct place *place, struct store_state stored);
 

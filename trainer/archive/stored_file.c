@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "trainer/archive/mbox.h"
+#include "trainer/archive/emlx.h"
+#include "trainer/archive/mailbox.h"
 #include "trainer/archive/pack.h"
 #include "trainer/archive/saved.h"
-#include "trainer/base/safe_text.h"
 
 /* Flags give it away even where cur/ itself was named as the archive. */
 static bool is_maildir_message(const struct stored_file *file)
@@ -39,7 +39,7 @@ static bool may_be_wanted_article(const struct stored_file *file)
     g_autofree char *reason = NULL;
 
     if (folder->group != NULL && folder->depth > 1 && name_is_number(file->name))
-        category = category_for_name(folder->settings, folder->group, folder->role, &reason);
+        category = category_for_name(folder->rules->settings, folder->group, folder->role, &reason);
     return category != NULL;
 }
 
@@ -49,26 +49,65 @@ static bool may_be_category(const struct stored_file *file)
     return file->folder->branches && !name_is_message(file->name) && !name_is_number(file->name);
 }
 
+static bool holds_one_message(const struct stored_file *file)
+{
+    return is_maildir_message(file) || name_is_message(file->name);
+}
+
+static bool is_named_as_message(const struct stored_file *file)
+{
+    return holds_one_message(file) || name_is_number(file->name);
+}
+
+/* Takeout's labels count whatever its file and folder are called, and only its contents tell. */
+static bool may_be_takeout(const struct stored_file *file, const struct place *place)
+{
+    return name_is_mailbox(file->name) && !place->given && place->role < ROLE_ASIDE &&
+           !category_is_excluded(place->rules->settings, place->name);
+}
+
+/* Whether the file is skipped by its own name or its folder's, unless it turns out to be Takeout.
+ */
+static bool is_skipped_mailbox(struct scan *scan, const struct stored_file *file)
+{
+    struct place mailbox;
+    bool skipped;
+
+    if (file->is_argument || file->folder->rules == NULL || !name_is_mailbox(file->name))
+        return false;
+    place_enter_mailbox(file->folder, file->name, MAILBOX_FOUND, &mailbox);
+    skipped = mailbox.skipped != NULL && scan_skip(scan, &mailbox, NULL);
+    place_clear(&mailbox);
+    return skipped;
+}
+
 bool stored_file_is_wanted(struct scan *scan, const struct stored_file *file)
 {
+    const struct place *folder = file->folder;
     const char *reason = reason_to_skip(file);
     struct place mailbox;
     bool wanted;
 
     if (reason != NULL)
-        return !scan_skip(scan, file->folder, reason);
-    if (!may_be_category(file))
-        return file->folder->skipped == NULL || may_be_wanted_article(file) ||
-               !scan_skip(scan, file->folder, NULL);
-    place_enter_mailbox(file->folder, file->name, false, &mailbox);
+        return !scan_skip(scan, folder, reason);
+    if (!may_be_category(file)) {
+        if (folder->skipped != NULL && !may_be_wanted_article(file) &&
+            !may_be_takeout(file, folder))
+            return !scan_skip(scan, folder, NULL);
+        return !is_named_as_message(file) || scan_wants_message(scan, folder);
+    }
+    place_enter_mailbox(folder, file->name, MAILBOX_FOUND, &mailbox);
     scan_note_place(scan, &mailbox);
-    wanted = mailbox.skipped == NULL || !scan_skip(scan, &mailbox, NULL);
+    wanted = mailbox.skipped == NULL || may_be_takeout(file, &mailbox) ||
+             !scan_skip(scan, &mailbox, NULL);
     place_clear(&mailbox);
     return wanted;
 }
 
 bool stored_file_cannot_open(struct scan *scan, const struct stored_file *file, int error)
 {
+    if (is_skipped_mailbox(scan, file))
+        return true;
     if (may_be_category(file) || name_is_mailbox(file->name))
         return scan_fail_errno(scan, error);
     return scan_skip_unreadable(scan, file->folder, strerror(error));
@@ -84,57 +123,27 @@ static bool refuse(struct scan *scan, const struct stored_file *file, const stru
     return scan_fail(scan, file->layers > 0 ? EX_DATAERR : EX_IOERR, input->error);
 }
 
-static void feed_message(void *scan, const char *bytes, size_t length)
-{
-    scan_feed(scan, bytes, length);
-}
-
-static void feed_nothing(void *context, const char *bytes, size_t length)
-{
-    (void)context;
-    (void)bytes;
-    (void)length;
-}
-
-static bool read_mbox(struct scan *scan, const struct place *place, struct mbox *mbox)
-{
-    size_t path_length = scan->path->len;
-    bool ok = true;
-
-    for (size_t number = 1; ok && mbox_next(mbox); number++) {
-        if (mbox->deleted || (mbox->internal && number == 1)) {
-            mbox_read(mbox, feed_nothing, NULL);
-            scan_skip(scan, place, mbox->deleted ? "trashed" : "index file");
-            continue;
-        }
-        scan_begin_message(scan, place);
-        mbox_read(mbox, feed_message, scan);
-        if (mbox->input->error != NULL && mbox->input->length == 0)
-            break;
-        g_string_append_c(scan->path, ':');
-        digits_append(scan->path, number, 1);
-        ok = scan_end_message(scan, place, (struct store_state){.unread = mbox->unread});
-        g_string_truncate(scan->path, path_length);
-    }
-    return ok;
-}
-
 /* A numbered file may be an MH message with an envelope line, or a year's mailbox. */
 static bool read_mailbox(struct scan *scan, const struct stored_file *file, struct mbox *mbox)
 {
+    enum mailbox_origin origin = file->is_argument ? MAILBOX_GIVEN : MAILBOX_FOUND;
     struct place place;
     bool ok;
 
-    if (name_is_number(file->name) && !file->is_argument) {
-        ok = read_mbox(scan, file->folder, mbox);
+    if (file->folder->rules != NULL && !file->folder->given && mailbox_is_takeout(mbox))
+        origin = MAILBOX_TAKEOUT;
+    else if (is_skipped_mailbox(scan, file))
+        return true;
+    if (name_is_number(file->name) && origin == MAILBOX_FOUND) {
+        ok = mailbox_read(scan, file->folder, mbox);
     } else {
-        place_enter_mailbox(file->folder, file->name, file->is_argument, &place);
+        place_enter_mailbox(file->folder, file->name, origin, &place);
         scan_note_place(scan, &place);
-        /* The name of a Takeout file, unlike its labels, may be one that the settings skip. */
+        /* The settings may skip the file's name, and yet want the labels in it. */
         if (place.skipped != NULL && !(file->is_argument && place.header != NULL))
             ok = scan_skip(scan, &place, NULL);
         else
-            ok = read_mbox(scan, &place, mbox);
+            ok = mailbox_read(scan, &place, mbox);
         place_clear(&place);
     }
     return ok && (mbox->input->error == NULL || refuse(scan, file, mbox->input));
@@ -148,7 +157,7 @@ static bool read_pack(struct scan *scan, const struct stored_file *file, struct 
     struct place place;
     bool ok;
 
-    place_enter_mailbox(file->folder, file->name, false, &place);
+    place_enter_mailbox(file->folder, file->name, MAILBOX_FOUND, &place);
     inner.folder = file->is_argument ? file->folder : &place;
     ok = pack_read(scan, &inner, unpacker, !file->packed);
     if (ok && unpacker_input(unpacker)->error != NULL)
@@ -172,43 +181,69 @@ static const char *reason_to_skip_contents(const struct stored_file *file,
     if (saved_is_binary(input->data, input->length))
         return "not mail";
     /* Such as the web pages beside a list's archive. */
-    if (name_has_other_type(file->name) && !is_maildir_message(file) &&
+    if (name_has_other_type(file->name) && !holds_one_message(file) &&
         !saved_has_headers(input->data, input->length))
         return "not mail";
     return NULL;
 }
 
-static bool is_unread(const struct stored_file *file)
+static struct store_state state_by_name(const struct stored_file *file)
 {
     const char *flags = name_maildir_flags(file->name);
 
-    return flags != NULL ? strchr(flags, 'S') == NULL : file->folder->kind == PLACE_NEW;
+    return (struct store_state){
+        .unread = flags != NULL ? strchr(flags, 'S') == NULL : file->folder->kind == PLACE_NEW,
+        .draft = flags != NULL && strchr(flags, 'D') != NULL,
+        .numbered = name_is_number(file->name),
+    };
 }
 
-static void feed_file(struct scan *scan, struct input *input)
+static void feed_all(struct scan *scan, struct input *input)
 {
-    GString *copy = scan->request->copy;
-
-    saved_feed_front(scan->message, input->data, input->length);
-    if (copy != NULL)
-        g_string_append_len(copy, input->data, (gssize)input->length);
+    input_fill(input, SAVED_FRONT);
+    scan_feed_front(scan, input->data, input->length);
     input_skip(input, input->length);
-    while ((copy != NULL || !message_is_full(scan->message)) && input_fill(input, 1) > 0) {
+    while ((scan->request->copy != NULL || !message_is_full(scan->message)) &&
+           input_fill(input, 1) > 0) {
         scan_feed(scan, input->data, input->length);
         input_skip(input, input->length);
     }
 }
 
+/* Returns a reason to skip the message after all, or NULL. */
+static const char *feed_file(struct scan *scan, const struct stored_file *file, struct input *input,
+                             struct store_state *stored)
+{
+    struct emlx emlx;
+
+    if (!(file->is_argument || name_is_message(file->name)) || !emlx_open(&emlx, input)) {
+        feed_all(scan, input);
+        return NULL;
+    }
+    feed_all(scan, &emlx.message);
+
+    struct emlx_flags flags = emlx_close(&emlx);
+
+    stored->unread = flags.unread;
+    stored->draft = flags.draft;
+    return flags.deleted && !file->is_argument ? "trashed" : NULL;
+}
+
 static bool read_message(struct scan *scan, const struct stored_file *file, struct input *input)
 {
     const char *reason = reason_to_skip_contents(file, input);
-    struct store_state stored = {.unread = is_unread(file), .numbered = name_is_number(file->name)};
+    struct store_state stored = state_by_name(file);
     /* A server compresses whatever it is sent, so no Maildir message may stop the training. */
-    bool refuses_bomb = file->folder->settings != NULL && !is_maildir_message(file);
+    bool refuses_bomb = file->folder->rules != NULL && !is_maildir_message(file);
+    bool is_vital = file->is_argument || may_be_category(file) || name_is_mailbox(file->name);
 
+    if (is_skipped_mailbox(scan, file) ||
+        (!is_named_as_message(file) && !scan_wants_message(scan, file->folder)))
+        return true;
     scan_begin_message(scan, file->folder);
+    scan->counts_blocks = scan->purpose != SCAN_UNLABELLED && !is_named_as_message(file);
     if (reason == NULL)
-        feed_file(scan, input);
+        reason = feed_file(scan, file, input, &stored);
     if (refuses_bomb && file->layers > 0)
         input_skip_all(input);
 
@@ -216,13 +251,17 @@ static bool read_message(struct scan *scan, const struct stored_file *file, stru
         return refuse(scan, file, input);
     if (file->expansion->exceeded)
         stored.notes = NOTE_INPUT_LIMIT;
-    else if (input->error != NULL &&
-             (file->is_argument || may_be_category(file) || name_is_mailbox(file->name)))
-        return refuse(scan, file, input);
     else if (input->error != NULL)
-        return scan_skip_unreadable(scan, file->folder, input->error);
+        return is_vital ? refuse(scan, file, input)
+                        : scan_skip_unreadable(scan, file->folder, input->error);
     if (reason != NULL)
         return scan_skip(scan, file->folder, reason);
+
+    g_autofree char *pile = mailbox_describe_pile(scan, true);
+
+    if (pile != NULL)
+        return is_vital ? scan_fail(scan, EX_DATAERR, pile)
+                        : scan_skip_unreadable(scan, file->folder, pile);
     return scan_end_message(scan, file->folder, stored);
 }
 
@@ -240,23 +279,11 @@ static bool read_compressed(struct scan *scan, const struct stored_file *file, s
     return ok;
 }
 
-static bool holds_one_message(const struct stored_file *file)
-{
-    return is_maildir_message(file) || name_is_message(file->name);
-}
-
-static bool read_unwrapped(struct scan *scan, const struct stored_file *file, struct input *input)
+static bool read_lines(struct scan *scan, const struct stored_file *file, struct input *input)
 {
     size_t length = input_fill(input, SAVED_FRONT);
-    const char *foreign = saved_foreign_format(file->name, input->data, length);
     struct mbox mbox;
 
-    if (foreign != NULL && file->is_argument)
-        return fail(scan->failure, EX_DATAERR,
-                    "cannot read %s: it is %s; export it as mbox, Maildir or .eml", scan->path->str,
-                    foreign);
-    if (foreign != NULL)
-        return scan_skip(scan, file->folder, foreign);
     if (holds_one_message(file))
         return read_message(scan, file, input);
     if (mbox_open(&mbox, input))
@@ -265,6 +292,31 @@ static bool read_unwrapped(struct scan *scan, const struct stored_file *file, st
         return read_message(scan, file, input);
     mbox_open_headless(&mbox, input);
     return read_mailbox(scan, file, &mbox);
+}
+
+static bool read_unwrapped(struct scan *scan, const struct stored_file *file, struct input *input)
+{
+    size_t length = input_fill(input, SAVED_FRONT);
+    const struct foreign_format *foreign = saved_foreign_format(input->data, length);
+    struct input lines;
+
+    if (foreign != NULL && file->is_argument)
+        return fail(scan->failure, EX_DATAERR, "cannot read %s: it is %s; %s", scan->path->str,
+                    foreign->phrase, foreign->remedy);
+    if (foreign != NULL) {
+        g_autofree char *what = g_strconcat("mail ", foreign->phrase, NULL);
+
+        scan->foreign = foreign;
+        tally_skip_folder(scan->request->tally, what, foreign->remedy);
+        return scan_skip(scan, file->folder, foreign->phrase);
+    }
+    if (!input_open_cr_lines(&lines, input))
+        return read_lines(scan, file, input);
+
+    bool ok = read_lines(scan, file, &lines);
+
+    input_clear(&lines);
+    return ok;
 }
 
 bool stored_file_read(struct scan *scan, const struct stored_file *file, struct input *input)

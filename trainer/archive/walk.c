@@ -221,6 +221,8 @@ static bool walk(struct open_folder *folder)
         const struct folder_entry *entry = entries->pdata[i];
 
         folder->is_maildir |= entry->type == DT_DIR && strcmp(entry->name, "cur") == 0;
+        folder->is_maildir |= entry->type == DT_DIR && strcmp(entry->name, "INBOX") == 0 &&
+                              folder_has(folder->fd, "INBOX/cur");
     }
     for (size_t i = 0; i < entries->len; i++) {
         if (!visit(folder, entries->pdata[i], vanished))

@@ -182,18 +182,19 @@ bool evaluator_flush(struct evaluator *evaluator, struct failure *failure)
     return mail_stream_flush(evaluator->stream, failure);
 }
 
-bool labelled_mail_read(const struct config *config, const struct text_settings *text,
+bool labelled_mail_read(const struct config *config, const struct model *model,
                         const char *const *archives, mail_sink *sink, void *context,
                         struct tally *tally, struct failure *failure)
 {
     const struct archive_request request = {
-        .text = text,
+        .text = model != NULL ? model_text_settings(model) : &config->text,
         .sink = sink,
         .sink_context = context,
         .tally = tally,
         .categories = &config->categories,
         .headers = &config->headers,
         .inbox = config->training.inbox,
+        .for_training = model == NULL,
     };
 
     return archive_read_labelled(archives, &request, failure);
@@ -206,8 +207,8 @@ struct evaluator *evaluate(const struct model *model, const struct config *confi
 
     evaluator_use(evaluator, model);
 
-    bool ok = labelled_mail_read(config, model_text_settings(model), archives, evaluator_add,
-                                 evaluator, evaluator->tally, failure) &&
+    bool ok = labelled_mail_read(config, model, archives, evaluator_add, evaluator,
+                                 evaluator->tally, failure) &&
               evaluator_flush(evaluator, failure);
 
     evaluation_finish(evaluator->evaluation);

@@ -56,8 +56,8 @@ bool evaluator_flush(struct evaluator *evaluator, struct failure *failure);
 /* The index in the evaluation of a category, which is added as unknown if it is new. */
 int evaluator_category(struct evaluator *evaluator, const char *name);
 
-/* archive_read_labelled() with the configuration's categories and stored headers. */
-bool labelled_mail_read(const struct config *config, const struct text_settings *text,
+/* archive_read_labelled() as configured: for a model to judge, or with NULL as training reads. */
+bool labelled_mail_read(const struct config *config, const struct model *model,
                         const char *const *archives, mail_sink *sink, void *context,
                         struct tally *tally, struct failure *failure);
 

@@ -245,8 +245,8 @@ struct replay *replay_run(const struct replay_request *request, struct failure *
     replay->evaluator->skips_unknown = true;
 
     struct timeline timeline = {request, mail, replay->evaluator->tally};
-    bool ok = labelled_mail_read(request->config, &request->config->text, request->archives, keep,
-                                 &timeline, replay->evaluator->tally, failure);
+    bool ok = labelled_mail_read(request->config, NULL, request->archives, keep, &timeline,
+                                 replay->evaluator->tally, failure);
 
     g_ptr_array_sort(mail, earliest_first);
     list_categories(replay->evaluator, &timeline);

@@ -30,6 +30,7 @@ void model_builder_begin(struct model_builder *builder_r, const struct dataset *
     manifest->text.limit = text->limit;
     manifest->text.keep_subject_tag = text->keep_subject_tag;
     manifest->text.ignored_context = text->ignored_context;
+    manifest->text.drops_scrub_notices = text->drops_scrub_notices;
     g_strlcpy(manifest->text.charset, text->charset, sizeof(text->charset));
     g_strlcpy(manifest->text.headers, text->headers, sizeof(text->headers));
 }

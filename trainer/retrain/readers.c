@@ -88,6 +88,7 @@ static bool read_here(const struct mail_owner *reader, struct archive_request re
     request.text = &readers->config->text;
     request.categories = &readers->config->categories;
     request.inbox = readers->config->training.inbox;
+    request.for_training = true;
     request.headers = &readers->config->headers;
     if (readers->as_owners || readers->occasion == OCCASION_ALL) {
         request.open = open_archive;
