@@ -193,6 +193,11 @@ LAYOUTS = {
         {"(inbox)": 1, "p/a": 1, "p/b": 1},
         set(),
     ),
+    "dovecot-mbox": (
+        {".imap/c/dovecot.index": INDEX, "c": mbox(A), "p/a": mbox(A), "p/q/b": mbox(A)},
+        {"c": 1, "p/a": 1, "p/q/b": 1},
+        set(),
+    ),
     "maildirs-by-year": (
         {"p/2019/cur/1": A, "p/2020/cur/1": A, "q/cur/1": A}, {"p": 2, "q": 1}, set()
     ),

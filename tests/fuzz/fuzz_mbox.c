@@ -70,7 +70,7 @@ static void decode_names(const char *name)
     struct place child;
 
     place_init(&top, &rules, NULL);
-    place_enter_folder(&top, name, true, &child);
+    place_enter_folder(&top, name, SIGN_MAILDIR, &child);
     check_place(&child);
     place_enter_mailbox(&top, name, MAILBOX_FOUND, &child);
     check_place(&child);

@@ -6,7 +6,8 @@
 #include "model/text/header.h"
 
 enum {
-    CENSUS_LIMIT = 10 * CATEGORY_LIMIT /* different labels */
+    CENSUS_LIMIT = 10 * CATEGORY_LIMIT, /* different labels */
+    TAB_WORD_LIMIT = 48,                /* bytes */
 };
 
 /* Takeout puts its headers on top, as each program that stores or delivers a message does. */
@@ -32,7 +33,8 @@ bool gmail_is_export(const char *bytes, size_t length)
 /* As in "Catégorie : Promotions": it begins with the word for a tab, and a break. */
 static bool is_tab(const char *label)
 {
-    for (const char *at = label; *at != '\0'; at = g_utf8_next_char(at)) {
+    for (const char *at = label; *at != '\0' && at - label < TAB_WORD_LIMIT;
+         at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
 
         if (g_unichar_isspace(character) || g_unichar_ispunct(character)) {

@@ -4,8 +4,8 @@
 
 /* What only a first pass over the names can tell. */
 struct layout {
-    size_t wrappers;      /* leading folders that all members share, and that mean nothing */
-    GHashTable *maildirs; /* paths of the folders that have a cur/; NULL if unknown */
+    size_t wrappers;   /* leading folders that all members share, and that mean nothing */
+    GHashTable *signs; /* from a folder's path to its enum store_sign; NULL if unknown */
 };
 
 /* The names in a member's path, ending with NULL, for the caller to g_strfreev(). */
@@ -39,6 +39,13 @@ static bool is_maildir_part(const char *name)
     return g_strv_contains((const char *const[]){"cur", "new", "tmp", NULL}, name);
 }
 
+static void add_sign(struct layout *layout, char *path, enum store_sign sign)
+{
+    enum store_sign earlier = GPOINTER_TO_INT(g_hash_table_lookup(layout->signs, path));
+
+    g_hash_table_insert(layout->signs, path, GINT_TO_POINTER(MAX(earlier, sign)));
+}
+
 static void survey_member(struct layout *layout, const struct pack_member *member, char ***first)
 {
     g_auto(GStrv) names = split_path(member->path);
@@ -47,10 +54,13 @@ static void survey_member(struct layout *layout, const struct pack_member *membe
     size_t shared = 0;
 
     for (size_t i = 0; i < MIN(folders, FOLDER_DEPTH_LIMIT); i++) {
-        if (strcmp(names[i], "cur") == 0)
-            g_hash_table_add(layout->maildirs, join_path(names, i));
-        if (strcmp(names[i], "cur") == 0 && i > 0 && strcmp(names[i - 1], "INBOX") == 0)
-            g_hash_table_add(layout->maildirs, join_path(names, i - 1));
+        if (strcmp(names[i], ".imap") == 0)
+            add_sign(layout, join_path(names, i), SIGN_MBOXES);
+        if (strcmp(names[i], "cur") != 0)
+            continue;
+        add_sign(layout, join_path(names, i), SIGN_MAILDIR);
+        if (i > 0 && strcmp(names[i - 1], "INBOX") == 0)
+            add_sign(layout, join_path(names, i - 1), SIGN_MAILDIR);
     }
     if (member->type != S_IFREG || count == 0 || names[folders][0] == '.')
         return;
@@ -77,7 +87,7 @@ static void survey(struct layout *layout, const struct input *file)
     enum wrapping wrapping = WRAPPING_COMPRESSED;
     size_t depth = 0;
 
-    layout->maildirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    layout->signs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     input_init_file(&copy, file->fd, &status);
     while (wrapping == WRAPPING_COMPRESSED && depth < WRAPPING_LIMIT &&
            (wrapping = unpack_wrapping(input)) != WRAPPING_NONE) {
@@ -92,14 +102,14 @@ static void survey(struct layout *layout, const struct input *file)
     input_clear(&copy);
 }
 
-static bool is_in_maildir(const struct layout *layout, char **names, size_t level)
+static enum store_sign parents_sign(const struct layout *layout, char **names, size_t level)
 {
     g_autofree char *parent = NULL;
 
-    if (layout->maildirs == NULL)
-        return is_maildir_part(names[level]);
+    if (layout->signs == NULL)
+        return is_maildir_part(names[level]) ? SIGN_MAILDIR : SIGN_NONE;
     parent = join_path(names, level);
-    return g_hash_table_contains(layout->maildirs, parent);
+    return GPOINTER_TO_INT(g_hash_table_lookup(layout->signs, parent));
 }
 
 /* The places of the folders that lead to the current member. Neighbours share most of them. */
@@ -134,7 +144,7 @@ static void trail_follow(struct trail *trail, const struct layout *layout, char 
         depth++;
     trail_cut(trail, depth);
     for (size_t level = first + depth; level < folders; level++) {
-        place_enter_folder(trail_end(trail), names[level], is_in_maildir(layout, names, level),
+        place_enter_folder(trail_end(trail), names[level], parents_sign(layout, names, level),
                            &trail->places[trail->depth]);
         trail->names[trail->depth++] = g_strdup(names[level]);
     }
@@ -186,6 +196,6 @@ bool pack_read(struct scan *scan, const struct stored_file *top, struct unpacker
         g_string_truncate(scan->path, path_length);
     }
     trail_cut(&trail, 0);
-    g_clear_pointer(&layout.maildirs, g_hash_table_unref);
+    g_clear_pointer(&layout.signs, g_hash_table_unref);
     return ok;
 }

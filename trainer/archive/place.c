@@ -90,7 +90,7 @@ static void enter_dotted(const struct place *parent, const char *name, struct pl
 }
 
 /* Whether a plain folder is a mailbox of its own, as a mail program would show it. */
-static bool is_own_category(const struct place *parent, const char *name, bool below_maildir)
+static bool is_own_category(const struct place *parent, const char *name, enum store_sign store)
 {
     if (parent->branches)
         return true;
@@ -101,21 +101,16 @@ static bool is_own_category(const struct place *parent, const char *name, bool b
     /* Dovecot's DIRNAME puts each mailbox's cur/ and new/ in a folder by themselves. */
     if (g_ascii_strcasecmp(name, "Maildir") == 0)
         return false;
-    return below_maildir || parent->role == ROLE_INBOX || name_is_mailbox(name);
+    return store != SIGN_NONE || parent->role == ROLE_INBOX || name_is_mailbox(name);
 }
 
-static void enter_plain(const struct place *parent, const char *name, bool in_maildir,
-                        struct place *place)
+static void enter_plain(const struct place *parent, const char *name, struct place *place)
 {
     g_autofree char *stem = name_stem(name);
-
-    /* Under Dovecot's LAYOUT=fs, the levels between two Maildirs need not be Maildirs. */
-    place->below_maildir |= in_maildir;
-
-    bool own = is_own_category(parent, name, place->below_maildir);
+    bool own = is_own_category(parent, name, place->store);
 
     descend(place, stem, "/", own);
-    place->branches = own && g_str_has_suffix(name, ".sbd");
+    place->branches = own && (place->store == SIGN_MBOXES || g_str_has_suffix(name, ".sbd"));
     if (parent->name == NULL)
         place->group = g_strdup(name);
     else if (parent->group != NULL)
@@ -143,18 +138,20 @@ static enum place_kind folder_kind(const struct place *parent, const char *name,
     return name[0] == '.' ? PLACE_DOTTED : PLACE_PLAIN;
 }
 
-void place_enter_folder(const struct place *parent, const char *name, bool in_maildir,
+void place_enter_folder(const struct place *parent, const char *name, enum store_sign sign,
                         struct place *place_r)
 {
     inherit(parent, place_r);
-    place_r->kind = folder_kind(parent, name, in_maildir);
+    place_r->kind = folder_kind(parent, name, sign == SIGN_MAILDIR);
+    /* Under Dovecot's LAYOUT=fs, a level that holds only other folders has no sign. */
+    place_r->store = MAX(parent->store, sign);
     place_r->in_bundle |= name_is_mailbox(name);
     if (place_r->rules == NULL)
         return;
     if (place_r->kind == PLACE_DOTTED)
         enter_dotted(parent, name, place_r);
     else if (place_r->kind == PLACE_PLAIN)
-        enter_plain(parent, name, in_maildir, place_r);
+        enter_plain(parent, name, place_r);
     else if (place_holds_maildir_messages(place_r) && place_r->name == NULL)
         descend(place_r, "INBOX", "", true);
     settle_category(place_r);

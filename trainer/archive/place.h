@@ -30,6 +30,13 @@ struct place_rules {
 char *place_rules_category(const struct place_rules *rules, const char *name,
                            enum folder_role *role, char **reason_r);
 
+/* What a folder's own children show it to be. */
+enum store_sign {
+    SIGN_NONE,
+    SIGN_MBOXES,  /* .imap/: Dovecot keeps a tree of mbox files there */
+    SIGN_MAILDIR, /* cur/, or INBOX/cur/ in its stead */
+};
+
 enum mailbox_origin {
     MAILBOX_FOUND,   /* in a folder or pack */
     MAILBOX_GIVEN,   /* as the archive itself */
@@ -40,10 +47,10 @@ struct place {
     const struct place_rules *rules; /* NULL for unlabelled mail */
     enum place_kind kind;
     int depth;
-    bool branches; /* each child is a category of its own */
-    bool below_maildir;
-    bool given;     /* named on the command line */
-    bool in_bundle; /* in a folder named NAME.mbox, as Apple Mail keeps a mailbox */
+    bool branches;         /* each child is a category of its own */
+    enum store_sign store; /* the strongest sign in the folders above */
+    bool given;            /* named on the command line */
+    bool in_bundle;        /* in a folder named NAME.mbox, as Apple Mail keeps a mailbox */
 
     char *name; /* as a mail program would show it; NULL at the top */
     enum folder_role role;
@@ -58,8 +65,8 @@ struct place {
 /* The top of an archive. `name`, if there is one, is the category of all that lies below. */
 void place_init(struct place *place, const struct place_rules *rules, const char *name);
 
-/* `in_maildir` says that the parent has a cur/, or an INBOX/cur/ in its stead. */
-void place_enter_folder(const struct place *parent, const char *name, bool in_maildir,
+/* `sign` is the parent's. */
+void place_enter_folder(const struct place *parent, const char *name, enum store_sign sign,
                         struct place *place_r);
 
 /* For a file of many messages. */

@@ -15,7 +15,7 @@ struct open_folder {
     const struct place *place;
     const struct boundary *boundary;
     int fd;
-    bool is_maildir;
+    enum store_sign sign;
     GHashTable *vanished; /* in cur/ and new/: the Maildir's messages that have been renamed */
 };
 
@@ -103,7 +103,7 @@ static bool visit_folder(const struct open_folder *parent, const char *name, int
     };
     bool ok;
 
-    place_enter_folder(parent->place, name, parent->is_maildir, &place);
+    place_enter_folder(parent->place, name, parent->sign, &place);
     scan_note_place(parent->scan, &place);
     if (place_holds_maildir_messages(&place))
         folder.vanished = vanished;
@@ -186,7 +186,7 @@ static bool find_renamed(const struct open_folder *maildir, GHashTable *vanished
     struct place place;
     bool ok = true;
 
-    place_enter_folder(maildir->place, "cur", true, &place);
+    place_enter_folder(maildir->place, "cur", SIGN_MAILDIR, &place);
     cur.place = &place;
     cur.fd = openat(maildir->fd, "cur", OPEN_WITHOUT_WAITING | O_NOFOLLOW | O_DIRECTORY);
     if (cur.fd >= 0)
@@ -207,6 +207,24 @@ static bool find_renamed(const struct open_folder *maildir, GHashTable *vanished
     return ok;
 }
 
+static enum store_sign sign_of(int fd, const GPtrArray *entries)
+{
+    enum store_sign sign = SIGN_NONE;
+
+    for (size_t i = 0; i < entries->len; i++) {
+        const struct folder_entry *entry = entries->pdata[i];
+
+        if (entry->type != DT_DIR)
+            continue;
+        if (strcmp(entry->name, "cur") == 0 ||
+            (strcmp(entry->name, "INBOX") == 0 && folder_has(fd, "INBOX/cur")))
+            return SIGN_MAILDIR;
+        if (strcmp(entry->name, ".imap") == 0)
+            sign = SIGN_MBOXES;
+    }
+    return sign;
+}
+
 static bool walk(struct open_folder *folder)
 {
     g_autoptr(GHashTable) vanished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -217,13 +235,7 @@ static bool walk(struct open_folder *folder)
     if (folder->scan->request->listing != NULL)
         listing_add_folder(folder->scan->request->listing, folder->place, folder->scan->path->str,
                            folder->fd);
-    for (size_t i = 0; i < entries->len; i++) {
-        const struct folder_entry *entry = entries->pdata[i];
-
-        folder->is_maildir |= entry->type == DT_DIR && strcmp(entry->name, "cur") == 0;
-        folder->is_maildir |= entry->type == DT_DIR && strcmp(entry->name, "INBOX") == 0 &&
-                              folder_has(folder->fd, "INBOX/cur");
-    }
+    folder->sign = sign_of(folder->fd, entries);
     for (size_t i = 0; i < entries->len; i++) {
         if (!visit(folder, entries->pdata[i], vanished))
             return false;
