@@ -17,6 +17,7 @@ add_library(trainer_cli STATIC
     cmd_related.c
     cmd_report.c
     cmd_rollback.c
+    cmd_suggest.c
     cmd_terms.c
     cmd_train.c
     command.c
@@ -31,11 +32,13 @@ add_library(trainer_cli STATIC
     page/live_page.c
     page/markup.c
     page/page.c
+    pile.c
     rewrite.c
     spool.c
     table.c
     tally_output.c
     train_all.c
+    topic_archive.c
     training_output.c
     verdict_line.c
     word_shares.c

@@ -65,7 +65,7 @@ struct command {
 };
 
 extern const struct command cmd_train, cmd_classify, cmd_eval, cmd_report, cmd_explain, cmd_filter,
-    cmd_terms, cmd_related, cmd_info, cmd_rollback, cmd_check;
+    cmd_terms, cmd_related, cmd_info, cmd_rollback, cmd_suggest, cmd_check;
 
 /* One of the command's own options: its last value, "" for a flag, or NULL if it was not given. */
 const char *command_option(const struct invocation *invocation, const char *name);

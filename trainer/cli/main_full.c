@@ -6,8 +6,8 @@
 
 /* In the order of the help. */
 static const struct command *const commands[] = {
-    &cmd_train, &cmd_classify, &cmd_eval, &cmd_report,   &cmd_explain, &cmd_filter,
-    &cmd_terms, &cmd_related,  &cmd_info, &cmd_rollback, &cmd_check,   NULL,
+    &cmd_train,   &cmd_classify, &cmd_eval, &cmd_report,   &cmd_explain, &cmd_filter, &cmd_terms,
+    &cmd_related, &cmd_suggest,  &cmd_info, &cmd_rollback, &cmd_check,   NULL,
 };
 
 static void print_commands(FILE *stream)

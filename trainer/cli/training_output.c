@@ -90,9 +90,28 @@ static void warn_of_inbox(const struct training_report *report)
             "`training.inbox: unsorted`");
 }
 
+static void print_unsorted(const struct unsorted_report *unsorted)
+{
+    if (unsorted->use == UNSORTED_ABSENT)
+        return;
+    if (unsorted->use == UNSORTED_TOO_LITTLE) {
+        puts("\nUnsorted mail was not used: there is too little of it beside the sorted mail.");
+        return;
+    }
+    if (unsorted->use == UNSORTED_NO_HELP)
+        puts("\nUnsorted mail was not used, as it did not clearly help.");
+    else
+        printf("\nUnsorted mail was used %s: %zu messages, of which %zu fit no category.\n",
+               unsorted->use == UNSORTED_FULLY ? "in full" : "lightly, as its help is uncertain",
+               unsorted->messages, unsorted->foreign);
+    printf("In trials on %zu sorted messages, %zu were right without it and %zu with it.\n",
+           unsorted->judged, unsorted->right_without, unsorted->right_with);
+}
+
 static void print_estimate(const struct training_report *report)
 {
     warn_of_inbox(report);
+    print_unsorted(&report->fitted.unsorted);
     if (report->summary->held_out == 0) {
         printf("\nThere is too little mail%s to hold any out, so the model's quality is unknown.\n",
                report->notes.unchecked > 0 ? " that someone has filed or read" : "");

@@ -30,12 +30,14 @@ uint32_t *corpus_storage_order(const struct corpus *corpus)
 
 void corpus_drop_words_before(struct corpus *corpus, size_t example)
 {
-    word_index_drop_below(corpus->word_index, corpus->examples[example].words);
+    if (!corpus->keeps_words)
+        word_index_drop_below(corpus->word_index, corpus->examples[example].words);
 }
 
 void corpus_drop_words(struct corpus *corpus)
 {
-    word_index_drop_packed(corpus->word_index);
+    if (!corpus->keeps_words)
+        word_index_drop_packed(corpus->word_index);
 }
 
 void corpus_free(struct corpus **corpus)

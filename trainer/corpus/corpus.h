@@ -40,6 +40,7 @@ struct corpus {
     struct example *unsorted; /* in the same order; none is a copy of other mail */
     size_t unsorted_count;
     struct word_index *word_index;
+    bool keeps_words;      /* they are borrowed, so the calls that drop them do nothing */
     GStringChunk *strings; /* holds the names and sources */
     GPtrArray *keys;       /* holds the contexts */
 };

@@ -4,21 +4,28 @@ add_library(trainer_fit STATIC
     bayes.c
     calibrate.c
     context_builder.c
+    clusters.c
     dataset.c
     exemplars.c
     exits.c
     fit.c
+    guesses.c
     hyperparams.c
     imcm.c
     model_builder.c
     nearest.c
     objective.c
     predictions.c
+    reach.c
+    self_training.c
+    semantic_space.c
     sparse.c
     sr_dual_solver.c
     stack_fit.c
     svd.c
     term_table_builder.c
+    thread_words.c
+    topics.c
     tuning.c
     vocabulary_builder.c
     vote_strength.c

@@ -123,6 +123,30 @@ void dense_dot_rows(const struct dense *left, size_t begin, size_t end, const st
                 (int)right->rows);
 }
 
+void dense_ridge(const struct dense *inputs, const float *weights, float lambda,
+                 struct dense *targets)
+{
+    int rows = (int)inputs->rows;
+    int size = (int)inputs->columns;
+    int width = (int)targets->columns;
+    struct dense gram = dense_new(inputs->columns, inputs->columns);
+    struct dense solution = dense_new(inputs->columns, targets->columns);
+
+    for (size_t i = 0; i < gram.rows; i++)
+        dense_row(&gram, i)[i] = lambda;
+    for (size_t i = 0; i < inputs->rows; i++)
+        cblas_ssyr(CblasRowMajor, CblasLower, size, weights[i], dense_row(inputs, i), 1, gram.cells,
+                   size);
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, size, width, rows, 1, inputs->cells, size,
+                targets->cells, width, 0, solution.cells, width);
+    /* With λ above 0 the matrix is positive definite. */
+    LAPACKE_sposv(LAPACK_ROW_MAJOR, 'L', size, width, gram.cells, size, solution.cells, width);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, size, 1, inputs->cells,
+                size, solution.cells, width, 0, targets->cells, width);
+    dense_release(&gram);
+    dense_release(&solution);
+}
+
 struct factoring {
     const struct dense *matrix;
     struct dense grams;    /* a row per piece */

@@ -56,6 +56,13 @@ void dense_dot_rows(const struct dense *left, size_t begin, size_t end, const st
                     float *product_r);
 
 /*
+ * Ridge regression from the rows of `inputs`, each with a weight. `targets` holds each row's target
+ * times its weight, and is replaced by the fitted values.
+ */
+void dense_ridge(const struct dense *inputs, const float *weights, float lambda,
+                 struct dense *targets);
+
+/*
  * Replaces the matrix by its first `rank` left singular vectors. Columns past its true rank come
  * out as zero.
  */

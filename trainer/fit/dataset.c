@@ -7,7 +7,7 @@ GArray *examples_where(const struct corpus *corpus, bool held_in, bool held_out)
     GArray *examples = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
     for (uint32_t i = 0; i < corpus->example_count; i++) {
-        if (corpus->examples[i].held_out ? held_out : held_in)
+        if (corpus->examples[i].weight > 0 && (corpus->examples[i].held_out ? held_out : held_in))
             g_array_append_val(examples, i);
     }
     return examples;

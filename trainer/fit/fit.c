@@ -19,7 +19,8 @@ struct fitting {
     struct hyperparams hyperparams;
     struct vocabulary_builder terms;
     struct bags bags;
-    struct manifest manifest; /* as validation left it */
+    struct self_training *unsorted; /* NULL unless unsorted mail is learnt from */
+    struct manifest manifest;       /* as validation left it */
 };
 
 static void announce(const struct fitting *fitting, const char *stage)
@@ -104,26 +105,59 @@ static bool learn_and_save(struct fitting *fitting, struct fit_report *report,
     return saved;
 }
 
+static void count_terms(struct fitting *fitting, struct corpus *corpus)
+{
+    announce(fitting, "counting terms");
+    fitting->corpus = corpus;
+    fitting->hyperparams = hyperparams_start(fitting->request->settings, corpus);
+    vocabulary_builder_run(&fitting->terms, corpus, &fitting->hyperparams.vocabulary);
+    bags_count(&fitting->bags, corpus, &fitting->terms.vocabulary);
+}
+
+static void release_terms(struct fitting *fitting)
+{
+    self_training_free(&fitting->unsorted);
+    bags_release(&fitting->bags);
+    vocabulary_builder_release(&fitting->terms);
+}
+
+/* Unsorted mail that does not help leaves no trace in the model. */
+static bool take_in_unsorted(struct fitting *fitting, const struct corpus *corpus,
+                             struct unsorted_report *report)
+{
+    if (corpus->unsorted_count > 0)
+        announce(fitting, "finding what the words of unsorted mail mean");
+    fitting->unsorted = self_training_new(corpus, report);
+    if (fitting->unsorted == NULL)
+        return false;
+    count_terms(fitting, self_training_corpus(fitting->unsorted));
+    announce(fitting, "trying whether unsorted mail helps");
+    if (self_training_try(fitting->unsorted, &fitting->terms, &fitting->bags,
+                          &fitting->hyperparams))
+        return true;
+    release_terms(fitting);
+    return false;
+}
+
 bool fit_model(struct corpus *corpus, const struct fit_request *request,
                struct fit_report *report_r, struct failure *failure)
 {
-    struct fitting fitting = {request, corpus,
-                              .hyperparams = hyperparams_start(request->settings, corpus)};
+    struct fitting fitting = {.request = request};
     const struct vocabulary *vocabulary = &fitting.terms.vocabulary;
 
     *report_r = (struct fit_report){0};
-    announce(&fitting, "counting terms");
-    vocabulary_builder_run(&fitting.terms, corpus, &fitting.hyperparams.vocabulary);
-    bags_count(&fitting.bags, corpus, vocabulary);
+    if (!take_in_unsorted(&fitting, corpus, &report_r->unsorted))
+        count_terms(&fitting, corpus);
     announce(&fitting, "choosing settings on held-out mail");
+    self_training_guess(fitting.unsorted, false);
     validate(&fitting, report_r);
     announce(&fitting, "fitting all the mail");
+    self_training_guess(fitting.unsorted, true);
 
     bool saved = learn_and_save(&fitting, report_r, failure);
     hyperparams_describe(&fitting.hyperparams, vocabulary_size(vocabulary), report_r->choices);
     if (!saved)
         g_clear_pointer(&report_r->held_out, g_free);
-    bags_release(&fitting.bags);
-    vocabulary_builder_release(&fitting.terms);
+    release_terms(&fitting);
     return saved;
 }

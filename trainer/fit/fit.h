@@ -5,6 +5,7 @@
 #include "config/training_settings.h"
 #include "trainer/fit/hyperparams.h"
 #include "trainer/fit/predictions.h"
+#include "trainer/fit/self_training.h"
 
 struct fit_report {
     char model_id[MODEL_ID_SIZE];
@@ -12,6 +13,7 @@ struct fit_report {
     size_t held_out_count;
     bool inbox_looks_unsorted;           /* rather than left on purpose */
     struct choice choices[CHOICE_LIMIT]; /* ends at one without a name */
+    struct unsorted_report unsorted;
 };
 
 /* Told the name of each stage as it begins. */

@@ -7,7 +7,7 @@ enum {
     ROWS_PER_JOB = 64
 };
 
-static struct sparse sparse_new(size_t rows, size_t columns, size_t cell_count)
+struct sparse sparse_new(size_t rows, size_t columns, size_t cell_count)
 {
     return (struct sparse){rows, columns, g_new0(size_t, rows + 1),
                            large_new(cell_count, sizeof(struct cell))};

@@ -18,6 +18,14 @@ struct sparse {
     struct cell *cells;
 };
 
+/* Without cells as yet, but with room for `cell_count`. */
+struct sparse sparse_new(size_t rows, size_t columns, size_t cell_count);
+
+static inline size_t sparse_row_size(const struct sparse *matrix, size_t row)
+{
+    return matrix->starts[row + 1] - matrix->starts[row];
+}
+
 struct word_selection {
     size_t word_count;    /* the columns: this many of the most frequent words */
     uint32_t least_count; /* in COUNT_UNITs: words that a message has less of are left out */

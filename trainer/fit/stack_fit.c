@@ -158,7 +158,9 @@ static void add_samples(const void *context, const float *weights, double *slope
 
 void stack_fit(struct model_data *data, const struct dataset *held_out, bool context)
 {
-    size_t class_count = held_out->corpus->class_count;
+    const struct corpus *corpus = held_out->corpus;
+    /* A class that is only guessed is never held out, and would seem never to be right. */
+    size_t class_count = corpus->category_count + corpus->has_inbox;
     struct dataset excerpt =
         dataset_excerpt(held_out, MAX(ROW_LIMIT / class_count, LEAST_MESSAGES));
     size_t sample_count = dataset_size(&excerpt) * VIEWS;
@@ -176,6 +178,9 @@ void stack_fit(struct model_data *data, const struct dataset *held_out, bool con
     }
     parallel_for(dataset_size(&excerpt), MESSAGES_PER_JOB, view_messages, &regression);
     newton_fit(weights, STACK_FEATURES, usual_pull, add_samples, &regression);
+    /* Guesses miss some of the mail that fits no category, so that class gets a head start. */
+    if (class_count < corpus->class_count)
+        weights[FEATURE_NONE] = 1;
     scorers_free(regression.scorers);
     dataset_release(&excerpt);
 }

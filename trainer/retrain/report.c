@@ -26,6 +26,18 @@ static json_t *choices_json(const struct choice *choice)
     return object;
 }
 
+static json_t *unsorted_json(const struct unsorted_report *unsorted)
+{
+    const char *use = unsorted->use == UNSORTED_FULLY     ? "full"
+                      : unsorted->use == UNSORTED_LIGHTLY ? "light"
+                                                          : "none";
+
+    return json_pack(
+        "{ss sI sI sI sI sI}", "use", use, "messages", (json_int_t)unsorted->messages, "foreign",
+        (json_int_t)unsorted->foreign, "judged", (json_int_t)unsorted->judged, "right_without",
+        (json_int_t)unsorted->right_without, "right_with", (json_int_t)unsorted->right_with);
+}
+
 static json_t *version_json(const struct training_report *report)
 {
     unsigned replaced = report->summary->replaced;
@@ -72,6 +84,8 @@ json_t *report_json(const struct training_report *report, bool stored)
         object, json_pack("{sI sI sf sf}", "distinct", (json_int_t)summary->distinct,
                           "near_duplicates", (json_int_t)summary->near_duplicates, "min_confidence",
                           summary->min_confidence, "precision", summary->precision));
+    if (report->fitted.unsorted.use != UNSORTED_ABSENT)
+        json_object_set_new(object, "unsorted", unsorted_json(&report->fitted.unsorted));
     if (stored)
         json_object_update_new(object, version_json(report));
     return object;

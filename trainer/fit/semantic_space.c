@@ -1,0 +1,107 @@
+/*
+ * Latent semantic indexing, by IMCM's SVD. A topic is a region that is dense rather than round, so
+ * each point is then replaced a few times by the mean of its neighbours, which gathers such a
+ * region to a spot much as spectral clustering does.
+ */
+#include "trainer/fit/semantic_space.h"
+
+#include "trainer/fit/nearest.h"
+#include "trainer/fit/svd.h"
+
+enum {
+    RANK_LIMIT = 100,
+    THREADS_PER_AXIS = 10, /* with fewer, the last axes would be single threads */
+    LEAST_RANK = 8,
+    SVD_THREADS = 30 * 1000,
+    SVD_ROUNDS = 2,
+    SEARCH_EFFORT = 400 * 1000 * 1000, /* pairs; past it, neighbours come from a sample */
+    SMOOTHING_STEPS = 3,
+};
+
+static struct dense place_threads(const struct sparse *values)
+{
+    size_t rank = CLAMP(values->rows / THREADS_PER_AXIS, LEAST_RANK, RANK_LIMIT);
+    struct sparse sample = *values;
+
+    sample.rows = MIN(sample.rows, SVD_THREADS);
+
+    struct dense axes = svd_term_vectors(&sample, rank, SVD_ROUNDS);
+    struct dense points = sparse_multiply(values, &axes);
+
+    dense_centre_columns(&points);
+    for (size_t row = 0; row < points.rows; row++) {
+        if (sparse_row_size(values, row) == 0)
+            memset(dense_row(&points, row), 0, rank * sizeof(float));
+    }
+    dense_normalise_rows(&points);
+    dense_release(&axes);
+    return points;
+}
+
+static struct sparse find_nearest(const struct dense *points, const struct sparse *values)
+{
+    struct dense sample = {MIN(points->rows, SEARCH_EFFORT / points->rows), points->columns,
+                           points->cells};
+    size_t depth = MIN(SPACE_NEIGHBOURS, 2 + points->rows / 25) + 1; /* one is itself */
+    g_autofree uint32_t *found = nearest_rows(points, &sample, depth);
+    struct sparse nearest = sparse_new(points->rows, points->rows, points->rows * depth);
+    size_t count = 0;
+
+    for (size_t row = 0; row < points->rows; row++) {
+        for (const uint32_t *other = found + row * depth;
+             other < found + (row + 1) * depth && count - nearest.starts[row] < depth - 1;
+             other++) {
+            if (*other != NO_ROW && *other != row && sparse_row_size(values, *other) > 0)
+                nearest.cells[count++] = (struct cell){*other, 1};
+        }
+        nearest.starts[row + 1] = count;
+    }
+    return nearest;
+}
+
+static struct sparse link_both_ways(const struct sparse *nearest)
+{
+    struct sparse ways[2] = {*nearest, sparse_transpose(nearest)};
+    struct sparse links =
+        sparse_new(nearest->rows, nearest->rows, 2 * nearest->starts[nearest->rows]);
+    size_t count = 0;
+
+    for (size_t row = 0; row < links.rows; row++) {
+        size_t degree = sparse_row_size(&ways[0], row) + sparse_row_size(&ways[1], row);
+
+        for (const struct sparse *way = ways; way < ways + 2; way++) {
+            for (size_t at = way->starts[row]; at < way->starts[row + 1]; at++)
+                links.cells[count++] = (struct cell){way->cells[at].column, 1 / (float)degree};
+        }
+        links.starts[row + 1] = count;
+    }
+    sparse_release(&ways[1]);
+    return links;
+}
+
+void semantic_space_build(struct semantic_space *space_r, const struct corpus *corpus,
+                          const struct example *examples, size_t count)
+{
+    thread_words_count(&space_r->threads, corpus, examples, count);
+    space_r->points = place_threads(&space_r->threads.values);
+    space_r->nearest = find_nearest(&space_r->points, &space_r->threads.values);
+    space_r->links = link_both_ways(&space_r->nearest);
+    space_r->smoothed = (struct dense){0};
+    for (unsigned step = 0; step < SMOOTHING_STEPS; step++) {
+        struct dense next =
+            sparse_multiply(&space_r->links, step == 0 ? &space_r->points : &space_r->smoothed);
+
+        dense_normalise_rows(&next);
+        dense_release(&space_r->smoothed);
+        space_r->smoothed = next;
+    }
+}
+
+void semantic_space_release(struct semantic_space *space)
+{
+    thread_words_release(&space->threads);
+    dense_release(&space->points);
+    dense_release(&space->smoothed);
+    sparse_release(&space->nearest);
+    sparse_release(&space->links);
+}
