@@ -11,6 +11,7 @@ from typing import Callable, Optional
 
 from harness import (
     command_speed, mailboxes, milter_speed, papers, product, quality, retraining, routes, scaling,
+    unsorted,
 )
 from harness.corpora import LABELLED, USERS, corpus
 from harness.report import Figures
@@ -72,6 +73,14 @@ def measure_groups(sample: Optional[int]) -> dict[str, dict[str, Measure]]:
             "crutch": mailboxes.crutch,
         },
         "routes": {"threads": routes.threads, "off-topic": routes.off_topic},
+        "unsorted": {
+            "few-labels": unsorted.few_labels,
+            "no-harm": unsorted.no_harm,
+            "foreign": unsorted.foreign,
+            "groups": unsorted.groups,
+            "chosen": unsorted.chosen_labels,
+            "large-pile": unsorted.large_pile,
+        },
         "scaling": {
             "categories": scaling.category_counts,
             "growth": scaling.growth,
