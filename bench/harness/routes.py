@@ -32,9 +32,8 @@ def posts(name: str, *months: str) -> list[bytes]:
 
 
 def by_date(mail: Iterable[bytes]) -> list[bytes]:
-    def sent(post: bytes) -> int:
-        date = email.utils.parsedate_tz(email.message_from_bytes(post)["Date"])
-        return email.utils.mktime_tz(date) if date else 0
+    def sent(post: bytes) -> float:
+        return email.utils.parsedate_to_datetime(email.message_from_bytes(post)["Date"]).timestamp()
 
     return sorted(mail, key=sent)
 
