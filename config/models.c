@@ -93,7 +93,7 @@ const char *config_model_for(const struct config *config, const char *recipient,
 {
     const char *model = config_model_candidate(config, recipient, buffer);
 
-    return model == buffer && access(buffer, F_OK) != 0 ? config->model : model;
+    return model != NULL && model == buffer && access(model, F_OK) != 0 ? config->model : model;
 }
 
 struct config config_for_model(const struct config *config, const char *model)

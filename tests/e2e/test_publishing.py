@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from support.programs import mailvane, program, run
+from support.programs import SOURCE, mailvane, program, run
 from support.stores import json_lines, survey
 from support.training import TOPICS, add_mail, best, info, make_archive, names, snapshot, train
 
@@ -132,6 +132,18 @@ def test_an_identical_model_mends_a_damaged_report(model, archive):
     (model / "current/report.json").write_text("{")
     train(model, archive)
     assert json.loads((model / "current/report.json").read_text())["version"] == 1
+
+
+@pytest.mark.parametrize("has_report", [True, False])
+def test_a_folder_of_version_1_0_is_gated_and_can_be_returned_to(archive, tmp_path, has_report):
+    model = shutil.copytree(SOURCE / "tests/fixtures/format-1/model", tmp_path / "m", symlinks=True)
+    first = info(model)["id"]
+    if not has_report:
+        (model / "current/report.json").unlink()
+    assert "shrunk from 180 to 90" in train(model, archive, status=REFUSED)["reason"]
+    assert train(model, SOURCE / "packaging/sample/train")["replaced"] == 1
+    mailvane("rollback", "-m", model, "1")
+    assert info(model)["id"] == first
 
 
 def pass_a_day(model):

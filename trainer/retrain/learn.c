@@ -171,8 +171,8 @@ static enum retrain_result fit_and_judge(struct learning *learning, const struct
 
     if ((gated && !check_size(learning, &gate, failure)) || !fit_in_staging(learning, failure))
         return RETRAIN_FAILED;
-    if (strcmp(report->summary->id, live->id) == 0) {
-        report->version = versions_live(learning->store->versions)->number;
+    if (past->live != NULL && strcmp(report->summary->id, live->id) == 0) {
+        report->version = past->live_number;
         report->summary->replaced = past->live->replaced;
         /* A sound report stays, since it says when that model went live. */
         return past->has_report || write_report(learning->store, report, failure)
