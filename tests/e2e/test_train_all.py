@@ -106,6 +106,17 @@ def test_a_user_without_topics_is_no_failure_and_gets_no_folder(site):
     assert result.stdout.count("is not trained yet") == 2
 
 
+def test_each_report_stands_under_its_model_however_many_one_process_trains(site):
+    for number in range(4):
+        make_maildir(site / f"home/user{number}/Maildir", count=10 + number)
+    command = ["train", "--all", "-c", configure(site, TEMPLATES)]
+    sections = mailvane(*command).stdout.split("== ")[1:]
+    assert len(sections) == 6
+    for section in sections:
+        assert re.findall("Published .* in (.*)", section) == section.split("\n")[:1]
+    assert mailvane(*command).stdout == "6 of 6 models were left as they are.\n"
+
+
 def test_a_template_may_name_the_homes(site):
     reports = train_all(site, "model_template: models/{user}\narchives_template: home/{user}\n")
     assert list(reports["ann"]["categories"]) == ["garden", "music"] and reports["bob"]["published"]

@@ -1,4 +1,5 @@
-/* `train --all`: several models at once, each in its own process, with their output kept apart. */
+/* `train --all`: several models at once, in processes of their own, with their output kept apart.
+ */
 #ifndef TRAINER_CLI_TRAIN_ALL_H
 #define TRAINER_CLI_TRAIN_ALL_H
 

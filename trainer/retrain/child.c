@@ -131,17 +131,17 @@ bool child_receive_struct(struct child *child, void *item_r, size_t size)
            memcpy(item_r, g_bytes_get_data(item, NULL), size) != NULL;
 }
 
-void child_ask(FILE *parent, const void *item, size_t size, struct failure *failure)
+void child_ask(FILE *parent, const void *item, size_t size, void *answer_r, size_t answer_size)
 {
     child_send(parent, item, size);
     if (fflush(parent) != 0 ||
-        recv(fileno(parent), failure, sizeof(*failure), MSG_WAITALL) != sizeof(*failure))
+        recv(fileno(parent), answer_r, answer_size, MSG_WAITALL) != (ssize_t)answer_size)
         _exit(EX_IOERR);
 }
 
-void child_answer(struct child *child, const struct failure *failure)
+void child_answer(struct child *child, const void *answer, size_t size)
 {
-    send(child->fd, failure, sizeof(*failure), MSG_NOSIGNAL);
+    send(child->fd, answer, size, MSG_NOSIGNAL);
 }
 
 static int reap(struct child *child)

@@ -48,9 +48,9 @@ GBytes *child_receive(struct child *child);
 /* Copies the next item, if there is one and it has just that size. */
 bool child_receive_struct(struct child *child, void *item_r, size_t size);
 
-/* Sends an item, and waits for the parent's answer: a failure, with the status EX_OK for none. */
-void child_ask(FILE *parent, const void *item, size_t size, struct failure *failure);
-void child_answer(struct child *child, const struct failure *failure);
+/* Sends an item, and waits for the parent's answer. Exits if none comes. */
+void child_ask(FILE *parent, const void *item, size_t size, void *answer_r, size_t answer_size);
+void child_answer(struct child *child, const void *answer, size_t size);
 
 /* Waits for the job to end, and gives its outcome. */
 bool child_finish(struct child *child, struct failure *failure);

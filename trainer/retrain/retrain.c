@@ -76,7 +76,7 @@ static bool read_and_learn(void *context, FILE *parent, struct failure *failure)
     if (!readers_are_owners(run->readers) || child_become(&account, failure))
         learn(retraining, run->store, &run->live, run->readers, &report, &proposal, failure);
     if (parent != NULL)
-        child_ask(parent, &proposal, sizeof(proposal), &answer);
+        child_ask(parent, &proposal, sizeof(proposal), &answer, sizeof(answer));
     else
         settle(run, &proposal, &answer);
     if (answer.status != EX_OK) {
@@ -100,7 +100,7 @@ static bool supervise_learner(struct run *run, struct failure *failure)
         return false;
     if (child_receive_struct(&child, &proposal, sizeof(proposal))) {
         settle(run, &proposal, &answer);
-        child_answer(&child, &answer);
+        child_answer(&child, &answer, sizeof(answer));
     }
     return child_finish(&child, failure);
 }
