@@ -74,6 +74,12 @@ def arrive_and_move_by_imap(box):
     os.utime(box.put(f"new/{int(time.time())}.x"), (0, time.time() - 60))
 
 
+def drag_back_at_once(box):
+    box.put(".music/new/other", number=98)
+    path = box.put(f"new/{int(time.time())}.x")
+    path.write_text("X-Mailvane-Filed: music\n" + path.read_text())
+
+
 @pytest.mark.parametrize("act", [
     lambda box: box.move("cur/0.host:2,S", ".music/new/0.host"),
     lambda box: box.move(".music/cur/0.host:2,S", ".music/cur/0.host:2,ST"),
@@ -82,7 +88,9 @@ def arrive_and_move_by_imap(box):
     lambda box: box.move(".music", ".tunes"),
     arrive_and_move,
     arrive_and_move_by_imap,
-], ids=["moved", "trashed", "removed", "filed", "renamed", "new and moved", "new and dragged"])
+    drag_back_at_once,
+], ids=["moved", "trashed", "removed", "filed", "renamed", "new and moved", "new and dragged",
+        "dragged back"])
 def test_what_someone_did_is_learnt_at_once(box, act):
     act(box)
     assert box.train() in ("published", "identical")

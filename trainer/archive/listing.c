@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "trainer/base/links.h"
+
 enum {
-    DELIVERY_SECONDS = 5 /* from receiving a message to naming its file */
+    DELIVERY_SECONDS = 5, /* from receiving a message to naming its file */
+    MARK_BYTES = 512,
 };
 
 /* A cur/ and its new/ together. The sums are of hashes. */
@@ -95,6 +99,22 @@ static bool was_moved(int folder, const char *name)
            g_ascii_strtoll(name, NULL, 10) > status.st_mtime + DELIVERY_SECONDS;
 }
 
+/* Sieve puts its mark first. Times cannot tell a message that is dragged back at once. */
+static bool was_filed(int folder, const char *name)
+{
+    static const char mark[] = "-Filed:";
+    char front[MARK_BYTES];
+    int fd = openat(folder, name, OPEN_WITHOUT_WAITING | O_NOFOLLOW);
+
+    if (fd < 0)
+        return false;
+
+    ssize_t length = read(fd, front, sizeof(front));
+
+    close(fd);
+    return length > 0 && memmem(front, (size_t)length, mark, strlen(mark)) != NULL;
+}
+
 static void add_message(struct listing *listing, const struct place *place, int folder,
                         const char *name)
 {
@@ -104,8 +124,9 @@ static void add_message(struct listing *listing, const struct place *place, int 
     listing->counts.in_topic += !place->inbox;
     if (!add_key(listing, XXH3_64bits_withSeed(name, strcspn(name, ":"), maildir->key)) &&
         listing->counts.filed == 0)
-        listing->counts.filed =
-            (place->kind == PLACE_CUR && !place->inbox) || was_moved(folder, name);
+        listing->counts.filed = (place->kind == PLACE_CUR && !place->inbox) ||
+                                was_moved(folder, name) ||
+                                (place->inbox && was_filed(folder, name));
 }
 
 static bool is_in_inbox(const struct place *place, const char *name)

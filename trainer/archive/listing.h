@@ -1,6 +1,7 @@
 /*
- * Tells whether anyone has filed, moved or removed mail since an earlier listing, without opening a
- * message. Mail that has only arrived, or been read or flagged, does not count.
+ * Tells whether anyone has filed, moved or removed mail since an earlier listing, opening no
+ * message but those that are new in the inbox. Mail that has only arrived, or been read or flagged,
+ * does not count.
  */
 #ifndef TRAINER_ARCHIVE_LISTING_H
 #define TRAINER_ARCHIVE_LISTING_H
