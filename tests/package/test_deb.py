@@ -1,20 +1,15 @@
 """The Debian package: built from a clone, and installed into a private root."""
 
-import contextlib
 import re
-import shlex
 import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
-from support.private_root import PrivateRoot
-from support.programs import SOURCE, needs_root, run, wait_until
+from support.programs import needs_root, run, wait_until
 from support.servers import MULTIARCH, unpack
+from support.units import SOCKET, running_milter, service_command
 
 SAMPLE = "/usr/share/doc/mailvane/examples/sample"
-SOCKET = "/var/spool/postfix/mailvane/milter.sock"
 
 # What a chrooted smtpd does to reach a milter.
 CONNECT_AS_POSTFIX = """
@@ -27,63 +22,6 @@ os.setgid(postfix.pw_gid)
 os.setuid(postfix.pw_uid)
 socket.socket(socket.AF_UNIX).connect("mailvane/milter.sock")
 """
-
-
-@pytest.fixture(scope="module")
-def deb(clone, tmp_path_factory):
-    built = run(clone / "packaging/build-deb", timeout=900)
-    package = shutil.copy(built.stdout.strip(), tmp_path_factory.mktemp("deb"))
-    shutil.rmtree(clone)
-    return Path(package)
-
-
-@pytest.fixture
-def machine(deb, tmp_path):
-    """A machine with the package, a `postfix` user and no checkout."""
-    checkout = shlex.quote(str(SOURCE))
-    with PrivateRoot(tmp_path) as root:
-        root.write("/tmp/mailvane.deb", deb.read_bytes())
-        root.write("/tmp/send.lua", (SOURCE / "packaging/send.lua").read_bytes())
-        root.shell(f"""
-            [ ! -d {checkout} ] || mount -t tmpfs tmpfs {checkout}
-            # Without these, dpkg keeps the examples and does not index the man pages.
-            rm -rf /etc/dpkg/dpkg.cfg.d /var/lib/man-db/auto-update
-            dpkg --purge mailvane
-            rm -rf /var/lib/mailvane /etc/postfix /usr/sbin/postconf
-            getent passwd postfix || useradd --system --user-group postfix
-            mkdir /etc/postfix
-            echo 'smtpd_milters = inet:localhost:8891' >/etc/postfix/main.cf
-            dpkg --install /tmp/mailvane.deb
-        """)
-        yield root
-
-
-def unit_settings(machine, unit, key):
-    return re.findall(rf"^{key}=(.*)", machine.shell(f"cat /lib/systemd/system/{unit}"), re.M)
-
-
-def service_command(machine, unit):
-    """Prepare a service as systemd would, and give its command, with its user and capabilities."""
-    for line in unit_settings(machine, unit, "ExecStartPre"):
-        machine.shell(line.lstrip("-+"))
-    [user] = unit_settings(machine, unit, "User") or ["root"]
-    [capabilities] = unit_settings(machine, unit, "CapabilityBoundingSet")
-    kept = "".join(f",+{name.removeprefix('CAP_').lower()}" for name in capabilities.split())
-    return machine.command(
-        "setpriv", f"--reuid={user}", f"--regid={user}", "--init-groups", "--no-new-privs",
-        f"--bounding-set=-all{kept}", *unit_settings(machine, unit, "ExecStart")[0].split(),
-    )
-
-
-@contextlib.contextmanager
-def running_milter(machine):
-    with subprocess.Popen(service_command(machine, "mailvane-milter.service")) as milter:
-        try:
-            wait_until(lambda: machine.run("test", "-S", SOCKET, status=None).returncode == 0)
-            yield
-        finally:
-            milter.terminate()
-    assert milter.returncode == 0
 
 
 def train_nightly(machine):

@@ -13,7 +13,7 @@ from support.recipes import (
 
 EX_CONFIG = 78
 BILLING = sample("billing-en")
-SMTP = "smtp unix - - n - - smtp\n"
+SMTP = "smtp unix - - y - - smtp\n"
 OWN_RULES = {"own": "/^X-Private:/ IGNORE\n/./ DUNNO\n"}
 
 
@@ -40,7 +40,7 @@ virtual_mailbox_domains = example.test
 virtual_alias_maps = inline:{{ {{ann@example.test = ann@example.test ann@outside.test}} }}
 default_transport = smtp:[127.0.0.1]:{outside.port}
 smtpd_milters =
-{main}""", SMTP + master, OWN_RULES)
+{main}""", SMTP + master, OWN_RULES, chroot=True)
         with follow_advice(inside, check_postfix(inside, model, **config)):
             assert commands_in(check_postfix(inside, model, **config)) == []
             with postfix_milter(inside, model, config=config):

@@ -2,10 +2,8 @@
 
 import contextlib
 import ctypes
-import os
 import socket
 import subprocess
-from pathlib import Path
 
 from support.private_root import PrivateRoot
 from support.programs import program, run, wait_until
@@ -67,19 +65,6 @@ class MailHost(PrivateRoot):
 
     def __exit__(self, *error):
         self.cleanup.close()
-
-    def path(self, inside):
-        return Path(f"/proc/{self.keeper.pid}/root{inside}")
-
-    def copy_tree(self, tree):
-        # tar runs inside, so that no link can lead out, and leaves /lib a link.
-        packed = run("tar", "-C", tree, "-c", *os.listdir(tree), text=False).stdout
-        self.run("tar", "-C", "/", "-x", "--keep-directory-symlink", "--no-overwrite-dir",
-                 input=packed)
-
-    def add_users(self, *names, options="--system"):
-        for name in names:
-            self.shell(f"getent passwd {name} || useradd --user-group {options} {name}")
 
     def start(self, *command, port):
         """Run a server until the block ends. Returns the file that has its output."""

@@ -1,6 +1,8 @@
 """A throwaway view of this machine, in which a test may install packages. It needs root."""
 
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -64,3 +66,16 @@ class PrivateRoot:
 
     def write(self, path, content):
         self.run("sh", "-c", 'cat >"$0"', path, input=content)
+
+    def path(self, inside):
+        return Path(f"/proc/{self.keeper.pid}/root{inside}")
+
+    def copy_tree(self, tree):
+        # tar runs inside, so that no link can lead out, and leaves /lib a link.
+        packed = run("tar", "-C", tree, "-c", *os.listdir(tree), text=False).stdout
+        self.run("tar", "-C", "/", "-x", "--keep-directory-symlink", "--no-overwrite-dir",
+                 input=packed)
+
+    def add_users(self, *names, options="--system"):
+        for name in names:
+            self.shell(f"getent passwd {name} || useradd --user-group {options} {name}")

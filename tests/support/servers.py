@@ -47,12 +47,13 @@ class Unpacked:
 
 
 @functools.cache
-def unpack(name):
+def unpack(name, *suite):
     """A package, or a set from packaging/packages.txt, with the dependencies the machine lacks.
 
+    With a suite, such as "trixie", they are that Debian release's, with every dependency.
     The tree is this session's own copy: every user can reach it, and a test may change it.
     """
-    cached = run(SOURCE / "packaging/setup", "unpack", name, timeout=600).stdout.strip()
-    root = session_folder() / name
+    cached = run(SOURCE / "packaging/setup", "unpack", name, *suite, timeout=600).stdout.strip()
+    root = session_folder() / Path(cached).name
     run("cp", "--archive", cached, root)
     return Unpacked(root)
