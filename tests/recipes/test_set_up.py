@@ -72,16 +72,20 @@ bounce_size_limit = 3000
         assert not re.search(rb"X-Topic|secret|\n[^:\n]*=\?UTF-8\?B\?", delivery.raw), delivery.raw
 
 
-@pytest.mark.parametrize("transport", ["scan", "smtp"])
-def test_existing_checks_stay_and_a_filter_gets_the_tags(sample_model, transport):
+@pytest.mark.parametrize("way", [
+    "content_filter = scan:{filter}", "content_filter = smtp:{filter}",
+    "smtpd_sender_restrictions = check_sender_access static:{{ FILTER amavis:{filter} }}",
+])
+def test_existing_checks_stay_and_a_filter_gets_the_tags(sample_model, way):
     port = free_port()
     main = f"""
-content_filter = {transport}:[127.0.0.1]:{port}
+{way.format(filter=f"[127.0.0.1]:{port}")}
 smtp_header_checks = regexp:$config_directory/own
 """
     master = f"""scan unix - - n - - smtp
+amavis unix - - n - - smtp -o smtp_send_xforward_command=yes
 127.0.0.1:{port} inet n - n - - smtpd -o content_filter= -o myhostname=filter.test
-    -o receive_override_options=no_milters
+    -o receive_override_options=no_milters -o smtpd_sender_restrictions=
 """
     with site(sample_model, main, master) as (inside, outside):
         inside.send(b"X-Private: yes\n" + BILLING)

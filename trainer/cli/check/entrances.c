@@ -148,6 +148,7 @@ void postfix_check_entrances(const struct postfix *postfix)
         enum entrance entrance = entrance_of(postfix->postconf, services->pdata[i]);
 
         count[entrance]++;
+        count[ENTRANCE_TO_FILTER] += postconf_feeds_filter(postfix->postconf, services->pdata[i]);
         after_filter &= entrance != ENTRANCE_LOCAL || calls_milter(postfix, services->pdata[i]);
     }
     for (size_t i = 0; i < services->len; i++) {

@@ -181,6 +181,11 @@ static void spare_own_transports(struct outlet *outlet)
         for (size_t j = 0; j < services->len; j++)
             spare_parameter(outlet, services->pdata[j], parameters[i]);
     }
+    for (size_t i = 0; i < services->len; i++) {
+        if (services->pdata[i] != outlet->exit &&
+            postconf_feeds_filter(outlet->postconf, services->pdata[i]))
+            spare(outlet, services->pdata[i]);
+    }
     if (*relayed != NULL)
         spare_parameter(outlet, NULL, "relay_transport");
     for (char **domain = relayed; recipients->count == 0 && *domain != NULL; domain++)

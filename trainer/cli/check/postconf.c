@@ -179,6 +179,13 @@ bool service_runs(const struct service *service, const char *command)
     return service != NULL && strcmp(service->command, command) == 0;
 }
 
+bool postconf_feeds_filter(const struct postconf *postconf, const struct service *service)
+{
+    const char *forwards = find_override(postconf->expanded, service, "smtp_send_xforward_command");
+
+    return service_runs(service, "smtp") && forwards != NULL && postconf_has_word(forwards, "yes");
+}
+
 struct service *postconf_service(const struct postconf *postconf, const char *transport)
 {
     g_autofree char *name = g_strndup(transport, strcspn(transport, ":"));

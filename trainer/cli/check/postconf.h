@@ -43,6 +43,8 @@ int postconf_compare_version(const struct postconf *postconf, const char *versio
 
 /* False for a NULL service. */
 bool service_runs(const struct service *service, const char *command);
+/* Whether it is an SMTP client that is set up as content filters ask. Only a table may name it. */
+bool postconf_feeds_filter(const struct postconf *postconf, const struct service *service);
 /* The service that NAME or NAME:NEXTHOP stands for, or NULL. */
 struct service *postconf_service(const struct postconf *postconf, const char *transport);
 
