@@ -21,8 +21,9 @@ IMCM_GOALS = {"20news": (80.0, 84.0), "sogou5": (93.0, 95.0)}
 Peer = Callable[[peers.Words, peers.Words], float]
 PEERS: dict[str, Peer] = {
     "tuned n-gram SVM": tuned_accuracy, "TF-IDF + LinearSVC": peers.svm_accuracy,
-    "naive Bayes": peers.bayes_accuracy, "fastText": peers.fasttext_accuracy,
+    "naive Bayes": peers.bayes_accuracy,
 }
+TIMED_PEERS: dict[str, dict[str, Peer]] = {"20news": {"fastText": peers.fasttext_accuracy}}
 PARTS: dict[str, tuple[str, product.Fit]] = {
     "IMCM alone": ("imcm", None),
     "SR's table alone": ("sr", {"sr_solver": False}),
@@ -48,8 +49,8 @@ def accuracy() -> Figures:
     for name in options.chosen(LABELLED):
         model, test = product.default_model(name), corpus(f"{name}/test")
         found = product.evaluate(model, test)
-        yield Figure(f"accuracy, {name}", 100 * found["accuracy"], "%", peer_scores(PEERS, name),
-                     *GOALS[name])
+        yield Figure(f"accuracy, {name}", 100 * found["accuracy"], "%",
+                     peer_scores(PEERS | TIMED_PEERS.get(name, {}), name), *GOALS[name])
         if name == "tickets":
             yield Figure(f"macro F1, {name}", 100 * found["macro_f1"], "%",
                          peer_scores({"tuned n-gram SVM": tuned_macro_f1}, name), 45, 52)
