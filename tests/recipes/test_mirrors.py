@@ -25,7 +25,6 @@ mail_location = {location}
 mail_plugins = {plugins}
 namespace inbox {{
   inbox = yes
-  separator = /
 }}
 passdb {{
   driver = static
@@ -74,16 +73,17 @@ def host(public_tmp, sample_model):
         yield host
 
 
-def start_dovecot(host, location, plugins=""):
+def start_dovecot(host, location, plugins="", separator="/"):
     if not host.shell("dovecot --version").startswith("2.3"):
         pytest.skip("these settings are for Dovecot 2.3")
     host.shell(KEYS)
     host.write("/etc/dovecot/dovecot.conf", DOVECOT.format(location=location, plugins=plugins))
     host.start("dovecot", "-F", port=143)
-    host.run("doveadm", "mailbox", "create", "-u", "ann", *list(FOLDERS)[1:])
-    for folder in FOLDERS:
+    names = [folder.replace("/", separator) for folder in FOLDERS]
+    host.run("doveadm", "mailbox", "create", "-u", "ann", *names[1:])
+    for folder, name in zip(FOLDERS, names):
         for number in range(4):
-            host.run("doveadm", "save", "-u", "ann", "-m", folder, input=mail(folder, number))
+            host.run("doveadm", "save", "-u", "ann", "-m", name, input=mail(folder, number))
     host.shell("doveadm flags add -u ann '\\Seen' all")
 
 
@@ -94,22 +94,24 @@ def learnt(host, script):
     return {name: row["read"] for name, row in report["read"]["categories"].items() if row["read"]}
 
 
-def follows_the_user(host, script, separator):
-    garden, music = f"Home{separator}Garden", f"Home{separator}Müsik"
+def follows_the_user(host, script, separator="/"):
+    garden, music = "Home/Garden", "Home/Müsik"
     assert learnt(host, script) == {"(inbox)": 4, garden: 4, music: 4, "Old": 4}
-    host.shell("doveadm move -u ann Home/Garden mailbox INBOX uid 1")
+    host.shell(f"doveadm move -u ann Home{separator}Garden mailbox INBOX uid 1")
     host.shell("doveadm mailbox rename -u ann Old Boats")
     assert learnt(host, script) == {"(inbox)": 3, garden: 5, music: 4, "Boats": 4}
 
 
-@pytest.mark.parametrize("location, plugins", [
-    ("mdbox:~/mail", ""), ("sdbox:~/mail", "zlib mail_crypt"),
+@pytest.mark.parametrize("location, plugins, separator", [
+    ("mdbox:~/mail", "", "/"),
+    ("sdbox:~/mail", "zlib mail_crypt", "/"),
+    ("maildir:~/mail", "mail_crypt", "."),
 ])
-def test_doveadm(host, location, plugins):
-    start_dovecot(host, location, plugins)
+def test_doveadm(host, location, plugins, separator):
+    start_dovecot(host, location, plugins, separator)
     direct = host.run("mailvane", "train", "/home/vmail/mail", status=os.EX_NOINPUT)
     assert "doveadm backup" in direct.stderr
-    follows_the_user(host, mirror_recipe("doveadm", "sh"), ".")
+    follows_the_user(host, mirror_recipe("doveadm", "sh"), separator)
 
 
 def test_mbsync(host):
@@ -120,7 +122,7 @@ def test_mbsync(host):
     host.write("/etc/mailvane/mbsyncrc", mirror_recipe("mbsync", "mbsyncrc", {
         "imap.example.org": "127.0.0.1", "SSLType IMAPS": "SSLType None\nAuthMechs LOGIN",
     }))
-    follows_the_user(host, mirror_recipe("mbsync", "sh"), "/")
+    follows_the_user(host, mirror_recipe("mbsync", "sh"))
 
 
 def test_readpst(host):

@@ -91,7 +91,7 @@ static size_t spell(const struct line *line, char spelling_r[KEY_LENGTH_MAX])
 
 static bool is_rule(const char *spelling, size_t length)
 {
-    return length >= 2 && memchr("-_=*~", spelling[0], strlen("-_=*~")) != NULL &&
+    return length >= 2 && g_ascii_ispunct(spelling[0]) &&
            memcmp(spelling, spelling + 1, length - 1) == 0;
 }
 
