@@ -10,6 +10,7 @@ enum {
 struct classifier {
     struct segmenter *segmenter;
     struct bag_counter counter;
+    struct words opening;
     struct trace trace;
 };
 
@@ -83,13 +84,13 @@ static bool score(struct classifier *classifier, const struct model_data *data, 
 {
     struct segmenter *segmenter = classifier->segmenter;
     struct trace *trace = &classifier->trace;
-    bool opening_first = scorer_tries_opening(data, method) && classifier_is_long(text);
+    bool opening_first = scorer_tries_opening(data, method);
 
     if (!score_text(classifier, data, method,
                     opening_first ? segmenter_open(segmenter, text)
                                   : segmenter_run(segmenter, text)))
         return false;
-    if (opening_first && !scorer_opening_is_clear(&trace->scorer, data) &&
+    if (!trace->words->complete && !scorer_opening_is_clear(&trace->scorer, data) &&
         !score_text(classifier, data, method, segmenter_finish(segmenter)))
         return false;
     if (scorer_is_stacked(data, method) &&
@@ -126,6 +127,19 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
 const struct trace *classifier_trace(const struct classifier *classifier)
 {
     return &classifier->trace;
+}
+
+bool classifier_cut_skimmed(struct classifier *classifier)
+{
+    if (classifier->trace.words->skimmed == 0)
+        return true;
+
+    const struct words *words = segmenter_finish(classifier->segmenter);
+    if (words == NULL)
+        return false;
+    classifier->opening = words_opening(*words);
+    classifier->trace.words = &classifier->opening;
+    return true;
 }
 
 void classifier_free(struct classifier **classifier)

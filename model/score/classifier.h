@@ -17,12 +17,6 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
                     struct verdict *verdict_r);
 void classifier_free(struct classifier **classifier);
 
-/* Whether a text is long enough to have its opening tried first. */
-static inline bool classifier_is_long(const struct text *text)
-{
-    return text->fields[FIELD_BODY].length > (size_t)OPENING_SIZE * 3 / 2;
-}
-
 struct trace {
     const struct words *words; /* only the opening's, if that was enough */
     struct bag bag;
@@ -31,5 +25,8 @@ struct trace {
 
 /* They belong to the classifier, and last until its next run. */
 const struct trace *classifier_trace(const struct classifier *classifier);
+
+/* Gives the trace real words where the last run only skimmed. Fails only when out of memory. */
+bool classifier_cut_skimmed(struct classifier *classifier);
 
 #endif

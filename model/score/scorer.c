@@ -112,8 +112,9 @@ bool scorer_add_words(struct scorer *scorer, const struct model_data *data, enum
         score_imcm(scorer, data, &words, word_scale);
     if (uses(method, METHOD_SR)) {
         term_table_sum(&data->sr, words.entries, words.values, words.count, scorer->sr);
-        scorer->wants_rest = scores_lead(scorer->sr, manifest_class_count(&data->manifest)) <
-                             data->manifest.blend.clear_lead;
+        scorer->wants_rest =
+            bag->skimmed || scores_lead(scorer->sr, manifest_class_count(&data->manifest)) <
+                                data->manifest.blend.clear_lead;
     }
     return true;
 }

@@ -28,7 +28,7 @@ static uint64_t scramble(uint64_t bits)
 static size_t next_singles(struct term_cursor *cursor, struct term *terms, bool marks)
 {
     const struct word *list = cursor->words->list;
-    size_t end = cursor->words->count;
+    size_t end = cursor->words->count + (marks ? cursor->words->skimmed : 0);
     size_t count = 0;
     size_t i = cursor->next;
 
@@ -110,7 +110,7 @@ static size_t next_parts(struct term_cursor *cursor, struct term *terms)
     size_t count = 0;
     size_t i = cursor->next;
 
-    for (; i < words->count && count < BATCH_NEARLY_FULL; i++) {
+    for (; i < words->count + words->skimmed && count < BATCH_NEARLY_FULL; i++) {
         const struct word *word = &words->list[i];
         const char *text = words->text + word->offset;
 

@@ -10,6 +10,7 @@
 /* Sets of classes, a bit each. */
 enum {
     SPACED_RUN = 1 << CLASS_LETTER | 1 << CLASS_JOINER | 1 << CLASS_COMBINING,
+    UNSPACED_RUN = 1 << CLASS_UNSPACED | 1 << CLASS_COMBINING,
     HANGUL_RUN = 1 << CLASS_HANGUL | 1 << CLASS_COMBINING,
 };
 
@@ -214,6 +215,11 @@ bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin
             next = run_end(text, next, end, SPACED_RUN);
             if (!cut_spaced(list, &breakers->spaced, at, next))
                 return false;
+        } else if (class == CLASS_UNSPACED && list->skims) {
+            size_t most = at + WORD_LENGTH_MAX - U8_MAX_LENGTH;
+
+            next = run_end(text, next, most < end ? most : end, UNSPACED_RUN);
+            word_list_add(list, at, next, WORD_SYLLABIC);
         } else if (class == CLASS_UNSPACED) {
             if (!unspaced_loaded && !load_unspaced(&breakers->unspaced, text, at, end))
                 return false;
@@ -229,6 +235,17 @@ bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin
     }
     ascii_cut(list, begin, end);
     return true;
+}
+
+size_t scripts_pass_unspaced(const char *text, size_t at, size_t end, size_t count)
+{
+    while (count > 0 && at < end) {
+        if (U8_IS_SINGLE(text[at]))
+            at += ascii_length(text + at, end - at);
+        else
+            count -= read_class(text, &at) == CLASS_UNSPACED;
+    }
+    return at;
 }
 
 size_t scripts_find_gap(const char *text, size_t at, size_t end)

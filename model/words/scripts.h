@@ -27,8 +27,10 @@ struct breakers {
 /* Adds the words and marks of list->text[begin, end). False when out of memory. */
 bool scripts_cut(struct word_list *list, struct breakers *breakers, size_t begin, size_t end);
 
-/* The first place from `at` on where the text can be cut in two and give the same words, or `end`.
- */
+/* The place after the next `count` unspaced characters, or else the first from `end` on. */
+size_t scripts_pass_unspaced(const char *text, size_t at, size_t end, size_t count);
+
+/* The first place from `at` on where a cut changes no word, or `end`. */
 size_t scripts_find_gap(const char *text, size_t at, size_t end);
 
 void breaker_close(struct breaker *breaker);

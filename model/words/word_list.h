@@ -20,6 +20,7 @@ struct word_list {
     const char *text;
     struct word *next;
     enum word_zone zone;
+    bool skims; /* unspaced text is added in pieces of any length, without a search for its words */
     size_t syllabic_end; /* of the last syllabic word; 0, which is in the margin, before any */
 };
 

@@ -11,6 +11,7 @@ struct segmenter {
     struct buffer room; /* for a word per byte */
     struct word_list list;
     struct breakers breakers;
+    const struct text *source;
 
     /* Offsets into the folded body, which ends in a line break. */
     size_t at; /* all before it has been cut */
@@ -96,7 +97,7 @@ static void next_zone(struct segmenter *segmenter, size_t stop)
     segmenter->list.zone = zone;
 }
 
-static const struct words *cut_body(struct segmenter *segmenter, size_t stop)
+static bool cut_body(struct segmenter *segmenter, size_t stop)
 {
     while (segmenter->at < stop) {
         size_t begin = segmenter->at;
@@ -105,21 +106,25 @@ static const struct words *cut_body(struct segmenter *segmenter, size_t stop)
             next_zone(segmenter, stop);
         segmenter->at = segmenter->zone_end < stop ? segmenter->zone_end : stop;
         if (!scripts_cut(&segmenter->list, &segmenter->breakers, begin, segmenter->at))
-            return NULL;
+            return false;
     }
-    segmenter->words.count = (size_t)(segmenter->list.next - segmenter->words.list);
-    segmenter->words.complete = stop == segmenter->end;
-    return &segmenter->words;
+    return true;
 }
 
-const struct words *segmenter_open(struct segmenter *segmenter, const struct text *text)
+static uint32_t count_words(const struct segmenter *segmenter)
+{
+    return (uint32_t)(segmenter->list.next - segmenter->words.list);
+}
+
+static bool cut_headers(struct segmenter *segmenter, const struct text *text)
 {
     size_t bounds[FIELD_COUNT + 1];
 
-    segmenter->words.notes = text->notes;
+    segmenter->source = text;
+    segmenter->words = (struct words){.notes = text->notes};
     if (!fold_fields(segmenter, text, bounds) ||
         !buffer_reserve(&segmenter->room, bounds[FIELD_COUNT] * sizeof(struct word)))
-        return NULL;
+        return false;
     segmenter->list =
         (struct word_list){.text = segmenter->text.data, .next = (void *)segmenter->room.data};
     segmenter->words.text = segmenter->list.text;
@@ -127,24 +132,68 @@ const struct words *segmenter_open(struct segmenter *segmenter, const struct tex
     segmenter->at = segmenter->zone_end = bounds[FIELD_BODY];
     segmenter->end = bounds[FIELD_COUNT];
     segmenter->in_signature = false;
+    return cut_field(segmenter, ZONE_SUBJECT, &bounds[FIELD_SUBJECT]) &&
+           cut_field(segmenter, ZONE_HEADERS, &bounds[FIELD_HEADERS]);
+}
 
-    size_t stop =
-        scripts_find_gap(segmenter->text.data, segmenter->at + OPENING_SIZE, segmenter->end);
-    if (!cut_field(segmenter, ZONE_SUBJECT, &bounds[FIELD_SUBJECT]) ||
-        !cut_field(segmenter, ZONE_HEADERS, &bounds[FIELD_HEADERS]) || !cut_body(segmenter, stop))
+/* Cuts nothing unless the body is half as long again as its opening. */
+static bool cut_opening(struct segmenter *segmenter, bool may_skim)
+{
+    const char *text = segmenter->text.data;
+    struct opening *opening = &segmenter->words.opening;
+    size_t begin = segmenter->at;
+    size_t end = segmenter->end;
+    size_t full = begin + OPENING_SIZE < end ? begin + OPENING_SIZE : end;
+    size_t reach = scripts_pass_unspaced(text, begin, full, OPENING_UNSPACED_SIZE);
+    size_t stop = scripts_find_gap(text, reach, end);
+
+    if (end - stop <= (stop - begin) / 2)
+        return true;
+    if (!cut_body(segmenter, stop))
+        return false;
+    opening->count = count_words(segmenter);
+    if (reach >= full || opening->count == 0)
+        return true;
+    segmenter->list.skims = may_skim;
+    if (!cut_body(segmenter, scripts_find_gap(text, stop + SKIM_SIZE, end)))
+        return false;
+    opening->skimmed = count_words(segmenter) - opening->count;
+    return true;
+}
+
+static const struct words *cut_rest(struct segmenter *segmenter)
+{
+    struct words *words = &segmenter->words;
+
+    if (!cut_body(segmenter, segmenter->end))
         return NULL;
-    segmenter->words.opening_count = segmenter->words.count;
+    words->count = count_words(segmenter);
+    words->skimmed = 0;
+    words->complete = true;
+    return words;
+}
+
+const struct words *segmenter_run(struct segmenter *segmenter, const struct text *text)
+{
+    return cut_headers(segmenter, text) && cut_opening(segmenter, false) ? cut_rest(segmenter)
+                                                                         : NULL;
+}
+
+const struct words *segmenter_open(struct segmenter *segmenter, const struct text *text)
+{
+    if (!cut_headers(segmenter, text) || !cut_opening(segmenter, true))
+        return NULL;
+    if (segmenter->words.opening.count == 0)
+        return cut_rest(segmenter);
+    segmenter->words = words_opening(segmenter->words);
     return &segmenter->words;
 }
 
 const struct words *segmenter_finish(struct segmenter *segmenter)
 {
-    return cut_body(segmenter, segmenter->end);
-}
-
-const struct words *segmenter_run(struct segmenter *segmenter, const struct text *text)
-{
-    return segmenter_open(segmenter, text) ? segmenter_finish(segmenter) : NULL;
+    /* Skimming has blanked the quoting of the lines that it passed, so they are folded anew. */
+    return segmenter->list.skims ? segmenter_run(segmenter, segmenter->source)
+                                 : cut_rest(segmenter);
 }
 
 void segmenter_free(struct segmenter **segmenter)

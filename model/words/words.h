@@ -7,7 +7,24 @@
 enum {
     WORD_LENGTH_MAX = 64,   /* bytes; a longer run is encoded data, and gives no word */
     WORD_TEXT_PADDING = 16, /* readable bytes after any word's end, for wide loads */
-    OPENING_SIZE = 1024,    /* bytes of folded body; models are calibrated for it */
+};
+
+/*
+ * A body's opening ends at the first gap after so many bytes, or after so many characters that need
+ * ICU's dictionaries, which are most of what such text costs. In that case the next bytes are
+ * skimmed: they give their characters and marks, but no words. Models are calibrated for these
+ * sizes.
+ */
+enum {
+    OPENING_SIZE = 1024,
+    OPENING_UNSPACED_SIZE = 64,
+    SKIM_SIZE = 6144,
+};
+
+/* How many of a text's words lie in its headers and opening, and then in what is skimmed. */
+struct opening {
+    uint32_t count; /* 0 if the text is too short to gain by stopping there */
+    uint32_t skimmed;
 };
 
 /* A function of the word's bytes alone. */
@@ -42,11 +59,20 @@ struct words {
     const char *text;
     const struct word *list;
     size_t count;
-    /* The first words are the opening: all headers, and the body up to a gap after OPENING_SIZE. */
-    size_t opening_count;
+    size_t skimmed; /* more follow in the list, which may be whole runs of unspaced text */
+    struct opening opening;
     bool complete;  /* false if only the opening has been cut, and there is more */
     unsigned notes; /* the text's notes, and the segmenter's */
 };
+
+/* Of complete words: a view that gives the terms that segmenter_open() would have given. */
+static inline struct words words_opening(struct words words)
+{
+    words.count = words.opening.count;
+    words.skimmed = words.opening.skimmed;
+    words.complete = false;
+    return words;
+}
 
 /* Part of the model format: the same on every host. All 64 bits are well mixed. */
 uint64_t word_hash(const char *bytes, size_t length);
@@ -60,7 +86,7 @@ struct segmenter *segmenter_new(void);
 /* The words belong to the segmenter until its next call. Returns NULL when out of memory. */
 const struct words *segmenter_run(struct segmenter *segmenter, const struct text *text);
 
-/* The same in two steps: the opening's words, and then all, with no work done twice. */
+/* The same in two steps: the opening's words, and then all. `text` must last for both. */
 const struct words *segmenter_open(struct segmenter *segmenter, const struct text *text);
 const struct words *segmenter_finish(struct segmenter *segmenter);
 

@@ -42,9 +42,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     require(segmenter);
     const struct words *words = segmenter_open(segmenter, &text);
-    require(words && words->count == words->opening_count);
+    require(words && (words->complete || words->count == words->opening.count));
+    for (size_t i = 0; i < words->count + words->skimmed; i++)
+        check_word(words, &words->list[i]);
     words = segmenter_finish(segmenter);
-    require(words && words->complete && words->count >= words->opening_count);
+    require(words && words->complete &&
+            words->count >= words->opening.count + words->opening.skimmed);
     for (size_t i = 0; i < words->count; i++)
         check_word(words, &words->list[i]);
     segmenter_free(&segmenter);

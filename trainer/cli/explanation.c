@@ -243,7 +243,8 @@ json_t *explainer_run(struct explainer *explainer, const struct verdict_settings
     struct verdict verdict;
 
     if (!classifier_run(explainer->classifier, explainer->models[settings->method], settings,
-                        &mail->text, &verdict))
+                        &mail->text, &verdict) ||
+        !classifier_cut_skimmed(explainer->classifier))
         return NULL;
     json_t *object = verdict_object(explainer, mail, &verdict);
 

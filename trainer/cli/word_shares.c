@@ -52,12 +52,13 @@ static void credit_kind(struct contributions *contributions, const struct vocabu
 
 static json_t *strongest(const struct contributions *contributions, size_t limit)
 {
-    g_autofree uint64_t *ranks = g_new(uint64_t, contributions->words->count);
+    size_t places = contributions->words->count + contributions->words->skimmed;
+    g_autofree uint64_t *ranks = g_new(uint64_t, places);
     json_t *list = json_array();
     size_t count = 0;
     double total = 0;
 
-    for (uint32_t place = 0; place < contributions->words->count; place++) {
+    for (uint32_t place = 0; place < places; place++) {
         total += fabsf(contributions->by_place[place]);
         if (contributions->by_place[place] > 0 &&
             contributions->words->list[place].kind != WORD_MARK)
@@ -78,7 +79,7 @@ json_t *word_shares(const struct model_data *data, enum method method, const str
                     int class, int rival, size_t limit)
 {
     g_autoptr(GHashTable) first_places = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autofree float *by_place = g_new0(float, trace->words->count);
+    g_autofree float *by_place = g_new0(float, trace->words->count + trace->words->skimmed);
     g_autofree float *by_term = g_new0(float, vocabulary_size(&data->vocabulary) + 1);
     struct contributions contributions = {trace->words, first_places, by_place, by_term};
     const struct bag *bag = &trace->bag;

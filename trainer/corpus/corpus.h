@@ -14,12 +14,12 @@ struct example {
     uint64_t thread;   /* the same throughout a thread, whatever the category */
     uint64_t key;      /* history_message_key() */
     struct context_span context;
-    const char *source;     /* where it was read */
-    const void *words;      /* packed; see corpus_words() */
-    uint32_t opening_count; /* of its words, if it is long enough to have its opening tried */
-    bool held_out;          /* kept back while settings are chosen and quality is estimated */
-    bool redundant;         /* one of many near-duplicates, and not of the few that are counted */
-    bool guessed;           /* nobody filed it: its class is the trainer's guess */
+    const char *source; /* where it was read */
+    const void *words;  /* packed; see corpus_words() */
+    struct opening opening;
+    bool held_out;  /* kept back while settings are chosen and quality is estimated */
+    bool redundant; /* one of many near-duplicates, and not of the few that are counted */
+    bool guessed;   /* nobody filed it: its class is the trainer's guess */
 };
 
 struct word_index;

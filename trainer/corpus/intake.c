@@ -4,7 +4,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "model/score/classifier.h"
+#include "model/score/history.h"
+#include "model/score/verdict.h"
 #include "trainer/corpus/word_index.h"
 
 enum {
@@ -17,7 +18,7 @@ struct cut_mail {
     uint64_t key;
     struct sketch sketch;
     uint32_t count;
-    uint32_t opening_count;
+    struct opening opening;
     uint32_t notes;
     struct word list[];
 };
@@ -57,7 +58,7 @@ static bool cut(void *context, void *segmenter, const struct mail *mail, GString
         .key = history_message_key(&mail->text),
         .sketch = sketch_of(words),
         .count = (uint32_t)words->count,
-        .opening_count = classifier_is_long(&mail->text) ? (uint32_t)words->opening_count : 0,
+        .opening = words->opening,
         .notes = words->notes,
     };
 
@@ -128,7 +129,7 @@ static bool file(struct corpus_builder *builder, const struct mail *mail, const 
         .example.date = date > builder->selection.now + CLOCK_SLACK ? 0 : date,
         .example.key = head->key,
         .example.context = keep_context(builder->corpus, &mail->text),
-        .example.opening_count = head->opening_count,
+        .example.opening = head->opening,
         .example.weight = 1,
         .digest = head->digest,
         .verdict = stored_verdict(builder, mail),

@@ -55,7 +55,8 @@ static void count_block(void *context, size_t begin, size_t end, size_t worker)
 
         count_bag(counting, counter, &words, example, &bags->list[i], entries);
         bags->scripts[i] = script_of(&words);
-        words.count = example->opening_count;
+        words.opening = example->opening;
+        words = words_opening(words);
         if (example->held_out && words.count > 0)
             count_bag(counting, counter, &words, example, &bags->openings[i], entries);
     }

@@ -7,13 +7,12 @@
 
 enum {
     ENOUGH_PREDICTIONS = 300,
-    /* An exit may change the winner for one held-out message in this many. */
-    TOLERATED_CHANGES = 1000,
+    /* An exit may cost one right answer in this many, net of those that it gains. */
+    TOLERATED_LOSS = 1000,
 };
 
 /* Of the mean lead. Below it, the rest matters to confidence even where the winner stays. */
-static double least_lead = 0.5;
-static double opening_tolerance = 400;
+static const double least_lead = 0.35;
 
 static struct prediction *predict_with(const struct model_data *data, struct blend blend,
                                        float opening_lead, const struct dataset *held_out)
@@ -26,26 +25,31 @@ static struct prediction *predict_with(const struct model_data *data, struct ble
     return predict(&variant, METHOD_SR, held_out);
 }
 
-/* A lead is negative where "none" wins. */
+/* The least lead down to which the early answers are right about as often as the full ones. */
 static float clear_lead(const struct prediction *early, const struct prediction *full, size_t count,
-                        size_t tolerated)
+                        size_t held_out_count)
 {
+    const int tolerated = (int)((held_out_count + TOLERATED_LOSS / 2) / TOLERATED_LOSS);
     g_autofree uint64_t *changed = g_new(uint64_t, count);
     size_t change_count = 0;
     double lead_sum = 0;
+    int loss = 0;
 
     for (uint32_t i = 0; i < count; i++) {
-        float lead = early[i].evidence.lead;
+        float lead = fabsf(early[i].evidence.lead); /* negative where "none" wins */
 
-        if ((lead < 0) != (full[i].evidence.lead < 0) ||
-            (lead >= 0 && early[i].best != full[i].best))
-            changed[change_count++] = rank_make(fabsf(lead), i);
-        lead_sum += fabsf(lead);
+        if ((early[i].margin > 0) != (full[i].margin > 0))
+            changed[change_count++] = rank_make(lead, i);
+        lead_sum += lead;
     }
-    float clear = (float)(least_lead * lead_sum / (double)count);
-    if (ranks_best(changed, change_count, tolerated + 1) > tolerated)
-        clear = MAX(clear, nextafterf(rank_score(changed[tolerated]), INFINITY));
-    return clear;
+    float least = (float)(least_lead * lead_sum / (double)count);
+    ranks_best(changed, change_count, change_count);
+    for (size_t i = 0; i < change_count; i++) {
+        loss += full[rank_item(changed[i])].margin > 0 ? 1 : -1;
+        if (loss > tolerated)
+            return MAX(least, nextafterf(rank_score(changed[i]), INFINITY));
+    }
+    return least;
 }
 
 static void choose_word_exit(struct model_data *data, const struct dataset *held_out)
@@ -55,7 +59,7 @@ static void choose_word_exit(struct model_data *data, const struct dataset *held
         predict_with(data, (struct blend){.word_gain = 1}, 0, held_out);
     g_autofree struct prediction *full =
         predict_with(data, (struct blend){.clear_lead = INFINITY}, 0, held_out);
-    float clear = clear_lead(early, full, count, count / TOLERATED_CHANGES);
+    float clear = clear_lead(early, full, count, count);
     double early_sum = 0;
     double full_sum = 0;
 
@@ -89,8 +93,7 @@ static void choose_opening_exit(struct model_data *data, const struct dataset *h
             predict_with(data, data->manifest.blend, 0, &long_mail);
 
         data->manifest.opening_lead =
-            clear_lead(early, full, dataset_size(&long_mail),
-                       (size_t)((double)dataset_size(held_out) / opening_tolerance));
+            clear_lead(early, full, dataset_size(&long_mail), dataset_size(held_out));
     }
     dataset_release(&long_mail);
 }

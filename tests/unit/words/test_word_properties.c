@@ -239,22 +239,70 @@ static void the_rest_follows_the_opening(void **state)
 
     (void)state;
     for (int i = 0; i < 1000; i++)
-        g_string_append(body, "中国。");
+        g_string_append(body, "abc ");
     struct text text = {.fields = {{"a b", 3}, {"c", 1}, {body->str, body->len}}};
-    /* The size is reached inside a full stop, so the gap is the next one. */
-    size_t opening = 3 + 2 * (OPENING_SIZE / strlen("中国。") + 2);
+    size_t opening = 3 + OPENING_SIZE / strlen("abc ") + 1;
 
     const struct words *words = segmenter_open(segmenter, &text);
     assert_false(words->complete);
     assert_int_equal(words->count, opening);
+    assert_int_equal(words->skimmed, 0);
     words = segmenter_finish(segmenter);
     assert_true(words->complete);
-    assert_int_equal(words->opening_count, opening);
-    assert_int_equal(words->count, 3 + 2000);
+    assert_int_equal(words->opening.count, opening);
+    assert_int_equal(words->count, 3 + 1000);
 
-    text.fields[FIELD_BODY].length = strlen("中国。");
+    text.fields[FIELD_BODY].length = OPENING_SIZE * 3 / 2;
     assert_true(segmenter_open(segmenter, &text)->complete);
-    assert_int_equal(segmenter_finish(segmenter)->count, 5);
+    assert_int_equal(segmenter_finish(segmenter)->opening.count, 0);
+    segmenter_free(&segmenter);
+}
+
+/* Each character of the words, and of what is skimmed, with its zone and whether it is joined. */
+static char *spell_characters(struct words words)
+{
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < words.count + words.skimmed; i++) {
+        const struct word *word = &words.list[i];
+
+        if (!word->joined)
+            g_string_append_printf(text, " %d:", word->zone);
+        g_string_append_len(text, words.text + word->offset, word->length);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* The trainer sees the opening in complete words, and must find there what the classifier finds. */
+static void skimming_changes_no_character(void **state)
+{
+    static const char *const choices[] = {"中国人民", "大学生", "データベース", "のする", "𠮷",
+                                          "ภาษาไทย",  "word",   "。",           "\n> ",   "\n",
+                                          "\n-- \n",  "한국",   "мир"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    struct segmenter *segmenter = segmenter_new();
+
+    (void)state;
+    for (int round = 0; round < 50; round++) {
+        g_autoptr(GString) body = g_string_new("");
+
+        for (int i = 0; i < 30 * (round + 5); i++)
+            g_string_append(
+                body,
+                choices[g_rand_int_range(random, 0, i % 16 < 12 ? 6 : G_N_ELEMENTS(choices))]);
+        struct text text = {.fields = {{"", 0}, {"", 0}, {body->str, body->len}}};
+        struct words whole = *segmenter_run(segmenter, &text);
+        g_autofree char *all = spell_characters(whole);
+        g_autofree char *expected = spell_characters(words_opening(whole));
+        struct words opening = *segmenter_open(segmenter, &text);
+        g_autofree char *found = spell_characters(opening);
+        g_autofree char *finished = spell_characters(*segmenter_finish(segmenter));
+
+        assert_int_equal(opening.count, whole.opening.count);
+        assert_in_range(opening.skimmed, 1, whole.opening.skimmed - 1);
+        assert_string_equal(found, expected);
+        assert_string_equal(finished, all);
+    }
     segmenter_free(&segmenter);
 }
 
@@ -269,6 +317,7 @@ int main(void)
         cmocka_unit_test(unspaced_runs_are_independent),
         cmocka_unit_test(the_opening_changes_no_word),
         cmocka_unit_test(the_rest_follows_the_opening),
+        cmocka_unit_test(skimming_changes_no_character),
     };
 
     return cmocka_run_group_tests(tests, NULL, free_segmenter);
