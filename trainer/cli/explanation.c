@@ -14,7 +14,8 @@ enum {
 };
 
 struct explainer {
-    struct model *models[METHOD_COUNT];
+    struct model *combined; /* it has IMCM's and SR's files */
+    struct model *bayes;
     struct classifier *classifier;
     struct classifier *without_context;
     struct sr_solver solver;
@@ -23,9 +24,14 @@ struct explainer {
     const char **sources; /* by exemplar; NULL for all but the model's owner */
 };
 
+static const struct model *model_for(const struct explainer *explainer, enum method method)
+{
+    return method == METHOD_NB ? explainer->bayes : explainer->combined;
+}
+
 static bool open_sources(struct explainer *explainer, struct failure *failure)
 {
-    const struct model *model = explainer->models[METHOD_SR];
+    const struct model *model = explainer->combined;
     size_t count = model_data(model)->dictionary.vectors.count;
 
     if (!model_open_file(model, FILE_EXEMPLARS, &explainer->exemplar_file, failure))
@@ -38,17 +44,16 @@ static bool open_sources(struct explainer *explainer, struct failure *failure)
 struct explainer *explainer_open(const struct model *model, struct failure *failure)
 {
     struct explainer *explainer = g_new0(struct explainer, 1);
+    const char *path = model_version_path(model);
     bool ok = ((explainer->classifier = classifier_new()) != NULL &&
                (explainer->without_context = classifier_new()) != NULL) ||
               fail_no_memory(failure);
 
-    for (int method = 0; method < METHOD_COUNT && ok; method++) {
-        explainer->models[method] =
-            model_open(model_version_path(model), method, MODEL_MAPPED, failure);
-        ok = explainer->models[method] != NULL;
-    }
+    ok = ok &&
+         (explainer->combined = model_open(path, METHOD_COMBINED, MODEL_MAPPED, failure)) != NULL &&
+         (explainer->bayes = model_open(path, METHOD_NB, MODEL_MAPPED, failure)) != NULL;
     if (ok && open_sources(explainer, failure))
-        explainer->lines = verdict_lines_new(explainer->models[METHOD_COMBINED], true);
+        explainer->lines = verdict_lines_new(explainer->combined, true);
     else
         explainer_free(&explainer);
     return explainer;
@@ -76,7 +81,7 @@ static json_t *leading_votes(const struct model *model, const struct verdict *ve
 /* The solver runs here even where the table's lead made that needless for the verdict. */
 static json_t *exemplars(struct explainer *explainer, bool all)
 {
-    const struct model *model = explainer->models[METHOD_SR];
+    const struct model *model = explainer->combined;
     const struct model_data *parts = model_data(model);
     const struct trace *trace = classifier_trace(explainer->classifier);
     size_t word_count = trace->bag.kind_ends[TERM_WORD];
@@ -121,7 +126,7 @@ static json_t *verdict_object(const struct explainer *explainer, const struct ma
 /* The winner's rival may be "none". */
 static int rival_of(const struct explainer *explainer, const struct verdict *verdict)
 {
-    const struct model_data *data = model_data(explainer->models[verdict->method]);
+    const struct model_data *data = model_data(model_for(explainer, verdict->method));
 
     return scores_winner(classifier_trace(explainer->classifier)->scorer.scores,
                          manifest_class_count(&data->manifest), verdict->best);
@@ -130,15 +135,18 @@ static int rival_of(const struct explainer *explainer, const struct verdict *ver
 static void add_words(json_t *object, const struct explainer *explainer,
                       const struct verdict *verdict, size_t limit)
 {
-    const struct model *model = explainer->models[verdict->method];
+    const struct model *model = model_for(explainer, verdict->method);
     const struct trace *trace = classifier_trace(explainer->classifier);
     int sides[] = {verdict->best, rival_of(explainer, verdict)};
     json_t *words = json_object();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(sides) && verdict->best != NO_CATEGORY; i++)
-        json_object_set_new(
-            words, class_name(model, sides[i]),
-            word_shares(model_data(model), verdict->method, trace, sides[i], sides[1 - i], limit));
+    if (verdict->best != NO_CATEGORY) {
+        json_t *lists[2];
+
+        word_shares(model_data(model), verdict->method, trace, sides, limit, lists);
+        for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+            json_object_set_new(words, class_name(model, sides[i]), lists[i]);
+    }
     json_object_set_new(object, "words", words);
     json_object_set_new(object, "opening_only", json_boolean(!trace->words->complete));
 }
@@ -196,7 +204,7 @@ static json_t *describe_parts(const struct model *model, const struct context_sh
 static bool add_stages(json_t *object, struct explainer *explainer, const struct mail *mail,
                        const struct verdict *verdict, size_t limit)
 {
-    const struct model *model = explainer->models[verdict->method];
+    const struct model *model = model_for(explainer, verdict->method);
     const struct scorer *full = &classifier_trace(explainer->classifier)->scorer;
     struct text bare = mail->text;
     struct context_share share;
@@ -226,7 +234,7 @@ static bool add_methods(json_t *object, struct explainer *explainer, const struc
 
     json_object_set_new(object, "methods", methods);
     for (int method = 0; method < METHOD_COUNT; method++) {
-        const struct model *model = explainer->models[method];
+        const struct model *model = model_for(explainer, method);
         struct verdict verdict;
 
         if (!classifier_run(explainer->classifier, model,
@@ -242,7 +250,7 @@ json_t *explainer_run(struct explainer *explainer, const struct verdict_settings
 {
     struct verdict verdict;
 
-    if (!classifier_run(explainer->classifier, explainer->models[settings->method], settings,
+    if (!classifier_run(explainer->classifier, model_for(explainer, settings->method), settings,
                         &mail->text, &verdict) ||
         !classifier_cut_skimmed(explainer->classifier))
         return NULL;
@@ -261,8 +269,8 @@ void explainer_free(struct explainer **explainer)
     if (*explainer == NULL)
         return;
     verdict_lines_free(&(*explainer)->lines);
-    for (int method = 0; method < METHOD_COUNT; method++)
-        model_free(&(*explainer)->models[method]);
+    model_free(&(*explainer)->combined);
+    model_free(&(*explainer)->bayes);
     classifier_free(&(*explainer)->classifier);
     classifier_free(&(*explainer)->without_context);
     sr_solver_release(&(*explainer)->solver);

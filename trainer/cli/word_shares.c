@@ -50,7 +50,8 @@ static void credit_kind(struct contributions *contributions, const struct vocabu
     }
 }
 
-static json_t *strongest(const struct contributions *contributions, size_t limit)
+/* `sign` is -1 for the rival's words. */
+static json_t *strongest(const struct contributions *contributions, float sign, size_t limit)
 {
     size_t places = contributions->words->count + contributions->words->skimmed;
     g_autofree uint64_t *ranks = g_new(uint64_t, places);
@@ -59,10 +60,11 @@ static json_t *strongest(const struct contributions *contributions, size_t limit
     double total = 0;
 
     for (uint32_t place = 0; place < places; place++) {
-        total += fabsf(contributions->by_place[place]);
-        if (contributions->by_place[place] > 0 &&
-            contributions->words->list[place].kind != WORD_MARK)
-            ranks[count++] = rank_make(contributions->by_place[place], place);
+        float pull = sign * contributions->by_place[place];
+
+        total += fabsf(pull);
+        if (pull > 0 && contributions->words->list[place].kind != WORD_MARK)
+            ranks[count++] = rank_make(pull, place);
     }
     count = ranks_best(ranks, count, limit);
     for (size_t i = 0; i < count; i++) {
@@ -75,8 +77,8 @@ static json_t *strongest(const struct contributions *contributions, size_t limit
     return list;
 }
 
-json_t *word_shares(const struct model_data *data, enum method method, const struct trace *trace,
-                    int class, int rival, size_t limit)
+void word_shares(const struct model_data *data, enum method method, const struct trace *trace,
+                 const int classes[2], size_t limit, json_t *lists_r[2])
 {
     g_autoptr(GHashTable) first_places = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autofree float *by_place = g_new0(float, trace->words->count + trace->words->skimmed);
@@ -89,9 +91,10 @@ json_t *word_shares(const struct model_data *data, enum method method, const str
         uint32_t term = entry_column(bag->entries[i]);
 
         scorer_term_contributions(data, method, term, weights);
-        by_term[term] = trace->scorer.values[i] * (weights[class] - weights[rival]);
+        by_term[term] = trace->scorer.values[i] * (weights[classes[0]] - weights[classes[1]]);
     }
     for (int kind = 0; kind < TERM_TEXT_KINDS; kind++)
         credit_kind(&contributions, &data->vocabulary, kind);
-    return strongest(&contributions, limit);
+    lists_r[0] = strongest(&contributions, 1, limit);
+    lists_r[1] = strongest(&contributions, -1, limit);
 }

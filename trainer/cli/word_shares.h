@@ -7,10 +7,11 @@
 #include "model/score/classifier.h"
 
 /*
- * A new list of up to `limit` words that favoured `class` over `rival` in the method's main table,
- * strongest first. A word answers for its parts too, and for half of each pair that it is in.
+ * For each class, a new list of up to `limit` words that favoured it over the other in the method's
+ * main table, strongest first. A word answers for its parts too, and for half of each pair that it
+ * is in.
  */
-json_t *word_shares(const struct model_data *data, enum method method, const struct trace *trace,
-                    int class, int rival, size_t limit);
+void word_shares(const struct model_data *data, enum method method, const struct trace *trace,
+                 const int classes[2], size_t limit, json_t *lists_r[2]);
 
 #endif
