@@ -33,7 +33,8 @@ def posts(name: str, *months: str) -> list[bytes]:
 
 def by_date(mail: Iterable[bytes]) -> list[bytes]:
     def sent(post: bytes) -> float:
-        return email.utils.parsedate_to_datetime(email.message_from_bytes(post)["Date"]).timestamp()
+        date = str(email.message_from_bytes(post)["Date"])
+        return email.utils.parsedate_to_datetime(date).timestamp()
 
     return sorted(mail, key=sent)
 
