@@ -153,7 +153,7 @@ static void spare_domain(struct outlet *outlet, const char *pattern)
     struct service *client =
         transport != NULL ? postconf_service(outlet->postconf, transport) : NULL;
 
-    if (!service_runs(client, "smtp"))
+    if (client == NULL || !service_runs(client, "smtp"))
         return;
     if (client != outlet->exit) {
         spare(outlet, client);
