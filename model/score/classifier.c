@@ -105,7 +105,6 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
                     struct verdict *verdict_r)
 {
     const struct model_data *data = model_data(model);
-    const struct calibration *calibration = &data->manifest.calibrations[settings->method];
     const struct trace *trace = &classifier->trace;
     const struct scorer *scorer = &trace->scorer;
 
@@ -117,10 +116,15 @@ bool classifier_run(struct classifier *classifier, const struct model *model,
     verdict_r->best = scorer->best;
     if (scorer->best != NO_CATEGORY) {
         vote(verdict_r, scorer);
-        verdict_r->confidence = confidence_of(calibration, &scorer->evidence);
+        verdict_r->confidence = confidence_of(data, settings->method, &scorer->evidence);
     }
-    verdict_r->doubt = doubt_after_reading(
-        confidence_doubt(calibration, settings, &scorer->evidence), verdict_r->notes);
+
+    enum doubt doubt = confidence_doubt(data, settings, &scorer->evidence);
+
+    verdict_r->doubt = doubt_after_reading(doubt, verdict_r->notes);
+    /* Its headers may be familiar, but nothing is known of text that could not be read. */
+    if (doubt == DOUBT_NONE && verdict_r->doubt != DOUBT_NONE && data->manifest.stacked)
+        verdict_r->confidence = 0;
     return true;
 }
 

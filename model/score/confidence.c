@@ -1,6 +1,9 @@
 #include "model/score/confidence.h"
 
+#include <float.h>
 #include <math.h>
+
+#include "model/score/model_data.h"
 
 void evidence_from_words(struct evidence *evidence, const struct vocabulary *vocabulary,
                          const struct bag *bag)
@@ -46,7 +49,8 @@ void confidence_features(const struct calibration *calibration, const struct evi
     features_r[3] = evidence->lead / (fabsf(evidence->top) + 0.1F * calibration->typical_top);
 }
 
-double confidence_of(const struct calibration *calibration, const struct evidence *evidence)
+double confidence_among_classes(const struct calibration *calibration,
+                                const struct evidence *evidence)
 {
     double features[CONFIDENCE_FEATURES];
     double odds = 0;
@@ -56,11 +60,48 @@ double confidence_of(const struct calibration *calibration, const struct evidenc
     confidence_features(calibration, evidence, features);
     for (size_t i = 0; i < CONFIDENCE_FEATURES; i++)
         odds += calibration->weights[i] * features[i];
-    /* A few known words in a foreign text are no evidence, whatever they say. */
+    return 1 / (1 + exp(-odds));
+}
+
+float confidence_familiarity(const struct calibration *calibration,
+                             const struct familiarity_bar *bar, const struct evidence *evidence)
+{
+    float ratio = bar->topicality > 0 ? evidence->topicality / bar->topicality : 1;
+
+    return fmaxf(evidence->top, 0) / calibration->typical_top * ratio * ratio * ratio;
+}
+
+/* A few known words in a foreign text are no evidence, whatever they say. */
+static double chance_of_any(const struct model_data *data, enum method method,
+                            const struct evidence *evidence)
+{
+    const double steepness = 4;
+    const double belonging_gain = 8;
+    const struct calibration *calibration = &data->manifest.calibrations[method];
     double known = evidence->known_share < calibration->least_known_share
                        ? evidence->known_share / calibration->least_known_share
                        : 1;
-    return isnan(odds) ? 0 : known / (1 + exp(-odds));
+
+    if (data->bars == NULL)
+        return known;
+
+    const struct familiarity_bar *bar = &data->bars[evidence->winner];
+    double familiarity = FLT_MIN + confidence_familiarity(calibration, bar, evidence) *
+                                       (1 + belonging_gain * evidence->belonging);
+
+    return known / (1 + pow(bar->least / familiarity, steepness));
+}
+
+double confidence_of(const struct model_data *data, enum method method,
+                     const struct evidence *evidence)
+{
+    double confidence = confidence_among_classes(&data->manifest.calibrations[method], evidence) *
+                        chance_of_any(data, method, evidence);
+
+    if (data->bars != NULL && evidence->known_words < LEAST_KNOWN_WORDS)
+        confidence *= (double)evidence->known_words / LEAST_KNOWN_WORDS;
+    /* A forged model's numbers may be anything. */
+    return confidence > 0 ? fmin(confidence, 1) : 0;
 }
 
 bool confidence_for_precision(const struct calibration *calibration, double precision,
@@ -83,26 +124,45 @@ bool confidence_for_precision(const struct calibration *calibration, double prec
     return false;
 }
 
-float confidence_familiarity(const struct evidence *evidence)
+/* Format 1 has hard bars, where later ones lower the confidence. */
+static enum doubt doubt_in_format_1(const struct calibration *calibration,
+                                    const struct evidence *evidence, bool confident)
 {
-    return evidence->top * evidence->topicality * evidence->topicality * evidence->topicality;
-}
-
-enum doubt confidence_doubt(const struct calibration *calibration,
-                            const struct verdict_settings *settings,
-                            const struct evidence *evidence)
-{
-    struct precision_point needed = {.min_confidence = settings->min_confidence};
+    float topicality = evidence->topicality;
 
     if (evidence->known_share < calibration->least_known_share)
         return DOUBT_UNFAMILIAR;
     if (evidence->known_words < LEAST_KNOWN_WORDS)
         return DOUBT_LITTLE_TEXT;
-    if (confidence_familiarity(evidence) < calibration->least_familiarity)
+    if (evidence->top * topicality * topicality * topicality < calibration->least_familiarity)
         return DOUBT_UNFAMILIAR;
+    return confident ? DOUBT_NONE : DOUBT_LOW_CONFIDENCE;
+}
+
+enum doubt confidence_doubt(const struct model_data *data, const struct verdict_settings *settings,
+                            const struct evidence *evidence)
+{
+    const struct calibration *calibration = &data->manifest.calibrations[settings->method];
+    struct precision_point needed = {.min_confidence = settings->min_confidence};
+
     if (settings->precision > 0)
         confidence_for_precision(calibration, settings->precision, &needed);
-    if (confidence_of(calibration, evidence) >= needed.min_confidence)
+    bool confident = confidence_of(data, settings->method, evidence) >= needed.min_confidence;
+
+    if (data->bars == NULL)
+        return doubt_in_format_1(calibration, evidence, confident);
+    if (confident && evidence->known_words > 0)
         return DOUBT_NONE;
-    return evidence->none_is_rival ? DOUBT_INBOX : DOUBT_LOW_CONFIDENCE;
+    if (evidence->known_share < calibration->least_known_share)
+        return DOUBT_UNFAMILIAR;
+    if (evidence->known_words < LEAST_KNOWN_WORDS)
+        return DOUBT_LITTLE_TEXT;
+
+    /* Otherwise the reason is whichever took more of the confidence. */
+    double among_classes = confidence_among_classes(calibration, evidence);
+    bool unfamiliar = chance_of_any(data, settings->method, evidence) < among_classes;
+
+    if (evidence->none_is_rival && (!unfamiliar || evidence->lead < 0))
+        return data->manifest.none == NONE_INBOX ? DOUBT_INBOX : DOUBT_UNFAMILIAR;
+    return unfamiliar ? DOUBT_UNFAMILIAR : DOUBT_LOW_CONFIDENCE;
 }

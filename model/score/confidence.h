@@ -5,12 +5,16 @@
 #include "model/score/bag.h"
 #include "model/score/model.h"
 
+struct model_data;
+
 struct evidence {
-    float top;         /* the winner's score */
-    float lead;        /* over the runner-up */
-    float probability; /* the winner's, by the stack; negative if that did not run */
-    bool none_is_rival;
-    float known_share; /* of the message's words, by count */
+    int winner;         /* a category, even if "none" has a higher score */
+    float top;          /* its score; under the stack, SR's */
+    float lead;         /* over the best other class */
+    bool none_is_rival; /* which is that class */
+    float probability;  /* by the stack; negative if that did not run */
+    float belonging;    /* from 0 to 1: how far the message's thread or list is the winner's */
+    float known_share;  /* of the message's words, by count */
     uint32_t known_words;
     /*
      * The mean prominence of its words, with rare ones weighing most and unknown ones as 0. Mail on
@@ -38,27 +42,40 @@ struct confidence_step {
 struct calibration {
     float typical_top; /* the unit for scores */
     float weights[CONFIDENCE_FEATURES];
-    float least_familiarity; /* mail below this is unfamiliar */
-    float least_known_share; /* and so is mail below this */
+    float least_familiarity; /* in format 1, mail below this is unfamiliar */
+    float least_known_share; /* confidence falls below this; in format 1, such mail is unfamiliar
+                                too */
     uint32_t trial_count;
     struct confidence_step steps[CONFIDENCE_STEPS];
 };
 
-struct familiarity {
-    float weights[8];
+/*
+ * Mail on a topic that has no folder still leans to some category. It is told by its familiarity:
+ * its score over the typical one, times the cube of its topicality over the typical one.
+ */
+struct familiarity_bar {
+    float least;      /* mail with this familiarity is as likely as not to belong in none */
+    float topicality; /* the typical one, or 0 if it is not known */
 };
 
-/* Confidence is the logistic function of these, weighted. */
+float confidence_familiarity(const struct calibration *calibration,
+                             const struct familiarity_bar *bar, const struct evidence *evidence);
+
+/*
+ * The chance that the winner is the best category: the stack's, or else the logistic function of
+ * these features, weighted.
+ */
 void confidence_features(const struct calibration *calibration, const struct evidence *evidence,
                          double features_r[CONFIDENCE_FEATURES]);
-double confidence_of(const struct calibration *calibration, const struct evidence *evidence);
+double confidence_among_classes(const struct calibration *calibration,
+                                const struct evidence *evidence);
 
-/* High for mail that is both like the training mail and clearly of one category. */
-float confidence_familiarity(const struct evidence *evidence);
+/* That, times the chance that the message belongs in any. */
+double confidence_of(const struct model_data *data, enum method method,
+                     const struct evidence *evidence);
 
 /* Why the message is unsure, or DOUBT_NONE. */
-enum doubt confidence_doubt(const struct calibration *calibration,
-                            const struct verdict_settings *settings,
+enum doubt confidence_doubt(const struct model_data *data, const struct verdict_settings *settings,
                             const struct evidence *evidence);
 
 bool confidence_for_precision(const struct calibration *calibration, double precision,

@@ -46,7 +46,10 @@ static bool attach_manifest(struct model *model, const struct section *sections)
         sections[0].size != offsetof(struct manifest, checksums[FILE_EXEMPLARS]))
         return false;
     memcpy(manifest, sections[0].data, sections[0].size);
-    if (manifest_class_count(manifest) < 2 || manifest->category_count > CATEGORY_LIMIT ||
+    model->data.bars = manifest->stacked ? sections[2].data : NULL;
+    if (sections[2].size !=
+            (manifest->stacked ? manifest->category_count : 0) * sizeof(*model->data.bars) ||
+        manifest_class_count(manifest) < 2 || manifest->category_count > CATEGORY_LIMIT ||
         !section_split_strings(sections[1], model->names, manifest->category_count))
         return false;
     for (size_t i = 0; i < manifest->category_count; i++) {

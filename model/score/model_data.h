@@ -29,9 +29,9 @@ struct manifest {
     uint32_t none;                  /* enum none_class */
     uint32_t stacked;               /* the combined method uses the stack, and not `imcm_weight` */
     float stack_weights[STACK_FEATURES];
-    float opening_lead;         /* from this lead, the opening decides a long message; 0 if never */
+    float opening_lead;  /* from this lead, the opening decides a long message; 0 if never */
+    uint32_t exit_words; /* with fewer different words than this, `clear_lead` does not apply */
     uint32_t context_word_rows; /* see bag_context_rows() */
-    struct familiarity familiarities[METHOD_COUNT];
 };
 
 enum none_class {
@@ -63,6 +63,7 @@ struct model_data {
     struct term_table context; /* without rows if the mail had no context to learn from */
     struct history history;
     const struct class_prior *priors;
+    const struct familiarity_bar *bars; /* by category; NULL in format 1 */
 };
 
 const struct model_data *model_data(const struct model *model);

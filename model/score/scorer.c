@@ -112,9 +112,9 @@ bool scorer_add_words(struct scorer *scorer, const struct model_data *data, enum
         score_imcm(scorer, data, &words, word_scale);
     if (uses(method, METHOD_SR)) {
         term_table_sum(&data->sr, words.entries, words.values, words.count, scorer->sr);
-        scorer->wants_rest =
-            bag->skimmed || scores_lead(scorer->sr, manifest_class_count(&data->manifest)) <
-                                data->manifest.blend.clear_lead;
+        scorer->wants_rest = bag->skimmed || words.count < data->manifest.exit_words ||
+                             scores_lead(scorer->sr, manifest_class_count(&data->manifest)) <
+                                 data->manifest.blend.clear_lead;
     }
     return true;
 }
@@ -160,16 +160,16 @@ static bool solve_close_call(struct scorer *scorer, const struct model_data *dat
     size_t count = manifest_class_count(&data->manifest);
     struct query words = words_of(scorer, bag);
     float weight = blend->solver_weight;
+    float support[CLASS_LIMIT];
 
     if (scorer->solved || !scorer->wants_rest || weight <= 0 ||
         scores_lead(scorer->sr, count) >= blend->close_lead ||
         scorer->sr[scores_winner(scorer->sr, count, NO_CATEGORY)] < blend->contested_top)
         return true;
-    if (!sr_solve(&scorer->solver, &data->dictionary, &data->manifest.sr, &words, scorer->support,
-                  count))
+    if (!sr_solve(&scorer->solver, &data->dictionary, &data->manifest.sr, &words, support, count))
         return false;
     for (size_t i = 0; i < count; i++)
-        scorer->sr[i] = (1 - weight) * scorer->sr[i] + weight * scorer->support[i];
+        scorer->sr[i] = (1 - weight) * scorer->sr[i] + weight * support[i];
     scorer->solved = true;
     return true;
 }
@@ -199,7 +199,6 @@ static bool stack(struct scorer *scorer, const struct model_data *data, const st
         .sr = scorer->sr,
         .imcm = scorer->imcm,
         .imcm_total = scorer->imcm_total,
-        .solver = scorer->solved ? scorer->support : NULL,
         .table = has_table ? table : scorer->sr,
         .priors = data->priors,
         .recollections = scorer->recollections,
@@ -211,6 +210,8 @@ static bool stack(struct scorer *scorer, const struct model_data *data, const st
     if (scorer->features == NULL || (has_table && !score_context(scorer, data, bag, table)))
         return false;
     stack_features(&input, scorer->features);
+    for (size_t class = 0; class < input.class_count && scorer->ignores_lists; class ++)
+        scorer->features[class][FEATURE_CLUES + CLUE_LIST] = 0;
     stack_probabilities(data->manifest.stack_weights, scorer->features[0], input.class_count,
                         scorer->scores);
     return true;
@@ -228,7 +229,11 @@ static void weigh_winner(struct scorer *scorer, const struct model_data *data, e
 
     evidence->top = stacked ? scorer->sr[best] : scorer->scores[best] / unit;
     evidence->lead = (scorer->scores[best] - scorer->scores[rival]) / unit;
+    evidence->winner = best;
     evidence->probability = stacked ? scorer->scores[best] : -1;
+    evidence->belonging = stacked ? fmaxf(scorer->features[best][FEATURE_CLUES + CLUE_THREAD],
+                                          scorer->features[best][FEATURE_CLUES + CLUE_LIST])
+                                  : 0;
     evidence->none_is_rival = rival == (int)data->manifest.category_count;
     scorer->best = evidence->known_words > 0 ? best : NO_CATEGORY;
 }

@@ -17,13 +17,14 @@ struct scorer {
     int best; /* a category; NO_CATEGORY if no word is known */
     struct evidence evidence;
 
+    bool ignores_lists; /* set by a caller who must not count on CLUE_LIST */
+
     /* Where the stack ran. */
     stack_row *features; /* by class */
     struct recollection recollections[CONTEXT_LIMIT];
     size_t recollection_count;
 
     struct sr_solver solver;
-    float support[CLASS_LIMIT]; /* the solver's */
     bool solved;
     struct scratch value_room, feature_room, context_entries, context_values;
 };

@@ -3,12 +3,24 @@
 #include <math.h>
 #include <string.h>
 
-/* Like a logarithm for scores well above this, and linear around 0. */
-static float compress(float score)
+/*
+ * Scores count against the message's highest: a young model's are all low and an old one's all
+ * high, so that no weight would suit both. Returns the score at which a feature is a half.
+ */
+static float knee_of(const float *scores, size_t count)
 {
-    const float knee = 0.05F;
+    const float padding = 0.25F;
+    float highest = 0;
 
-    return copysignf(logf(1 + fabsf(score) / knee), score);
+    for (size_t i = 0; i < count; i++)
+        highest = scores[i] > highest ? scores[i] : highest;
+    return (highest + padding) / 2;
+}
+
+/* Steep around 0, to part the contenders from the rest, and flatter among the contenders. */
+static float saturate(float score, float knee)
+{
+    return score / (fabsf(score) + knee);
 }
 
 /* A clue's feature is the square root of the class's mean share over the clue's keys. */
@@ -38,18 +50,17 @@ static void add_clues(const struct stack_input *input, stack_row *rows)
 void stack_features(const struct stack_input *input, stack_row *rows_r)
 {
     const float least_share = 0.01F;
+    float sr_knee = knee_of(input->sr, input->class_count);
+    float table_knee = knee_of(input->table, input->class_count);
     float per_vote = input->imcm_total > 0 ? 1 / input->imcm_total : 0;
 
     for (size_t class = 0; class < input->class_count; class ++) {
         const stack_row row = {
-            [FEATURE_SR] = compress(input->sr[class]),
-            [FEATURE_SR_LINEAR] = input->sr[class],
+            [FEATURE_SR] = saturate(input->sr[class], sr_knee),
             [FEATURE_IMCM] = logf(least_share + per_vote * input->imcm[class]),
-            [FEATURE_SOLVER] = input->solver != NULL ? compress(input->solver[class]) : 0,
             [FEATURE_SIZE] = input->priors[class].size,
             [FEATURE_NONE] = class == input->category_count ? 1.0F : 0,
-            [FEATURE_TABLE] = compress(input->table[class]),
-            [FEATURE_TABLE_LINEAR] = input->table[class],
+            [FEATURE_TABLE] = saturate(input->table[class], table_knee),
             [FEATURE_LATELY] = input->priors[class].lately,
             [FEATURE_JUST_NOW] = input->priors[class].just_now,
         };

@@ -10,14 +10,11 @@
 
 enum stack_feature {
     FEATURE_SR,
-    FEATURE_SR_LINEAR,
     FEATURE_IMCM,
-    FEATURE_SOLVER,
     FEATURE_SIZE,
     FEATURE_NONE, /* 1 for that class */
     /* The context's are from here on. */
     FEATURE_TABLE,
-    FEATURE_TABLE_LINEAR,
     FEATURE_LATELY,
     FEATURE_JUST_NOW,
     FEATURE_SENDER_SEEN,
@@ -39,8 +36,7 @@ struct stack_input {
     const float *sr;
     const float *imcm;
     float imcm_total;
-    const float *solver; /* NULL if it did not run */
-    const float *table;  /* the context table's scores */
+    const float *table; /* the context table's scores */
     const struct class_prior *priors;
     const struct recollection *recollections;
     size_t recollection_count;

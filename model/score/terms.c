@@ -132,6 +132,7 @@ static size_t add_grams(const struct words *words, size_t index, struct term *te
     const struct word *word = &words->list[index];
     const uint8_t *text = (const uint8_t *)words->text + word->offset;
     uint64_t letters = ' ';
+    size_t digits = 0;
     size_t count = 0;
 
     for (size_t at = 0; at <= word->length;) {
@@ -141,11 +142,13 @@ static size_t add_grams(const struct words *words, size_t index, struct term *te
             U8_NEXT_UNSAFE(text, at, letter);
         else
             at++;
+        digits += letter >= '0' && letter <= '9';
         letters = letters << GRAM_LETTER_BITS | (uint16_t)letter;
         terms[count] = (struct term){scramble(letters ^ gram_salt), (uint32_t)index, word->zone};
         count += letters >> 3 * GRAM_LETTER_BITS != 0;
     }
-    return count;
+    /* Parts of a running number would tell only when a message was archived. */
+    return 2 * digits > word->length ? 0 : count;
 }
 
 static size_t next_grams(struct term_cursor *cursor, struct term *terms)

@@ -10,7 +10,7 @@ enum {
     CORRECTION_LIFETIMES = 3, /* a correction is kept for this many times the maximum age */
     UNREAD_DAYS = 3,          /* until then, unread mail may only be waiting for its reader */
     FEW_ALIKE = 8,            /* so many near-duplicates count in full */
-    KEPT_ALIKE = 64,
+    KEPT_ALIKE = 200,
 };
 
 static const float origin_weights[] = {
@@ -213,11 +213,12 @@ static uint32_t *measure_crowds(const GArray *filings)
 
 /*
  * Ten thousand notices from one machine say little more than ten do. A sample of them stays, and
- * shares the weight of a few. It is drawn by digest, so that every training draws the same.
+ * only a few of those count towards their class's size. They are drawn by digest, so that every
+ * training draws the same.
  */
 static size_t thin_crowds(GArray *filings, const struct selection *selection)
 {
-    const float fading = 0.85F;
+    const float fading = 0.75F;
     g_autofree uint32_t *crowds = measure_crowds(filings);
     size_t before = filings->len;
 
@@ -230,7 +231,6 @@ static size_t thin_crowds(GArray *filings, const struct selection *selection)
         float counted = powf(FEW_ALIKE / (float)crowds[i], fading);
         float kept = MIN(KEPT_ALIKE / (float)crowds[i], 1);
 
-        filing->example.weight *= counted / kept;
         filing->example.redundant = draw > counted;
         if (draw > kept)
             drop(filing, selection, "near-duplicate");

@@ -102,8 +102,9 @@ static int64_t find_cut(const struct chooser *chooser, size_t eligible)
 }
 
 /*
- * Each class gives what came after the cut, but keeps at least half. False if that is too little
- * to judge by, as when all the dates are the same, or the newest mail is all of one class.
+ * Each class gives what came after the cut, or its later half if that is all that it has. False if
+ * that is too little to judge by, as when all the dates are the same, or the newest mail is all of
+ * one class.
  */
 static bool set_quotas_by_date(struct chooser *chooser, size_t eligible)
 {
@@ -113,14 +114,16 @@ static bool set_quotas_by_date(struct chooser *chooser, size_t eligible)
 
     for (size_t i = 0; i < chooser->filings->len && cut != 0; i++) {
         const struct filing *filing = filing_at(chooser->filings, i);
-        struct share *share = &chooser->shares[filing->example.category];
 
-        if (filing->example.date > cut && is_eligible(chooser, filing) &&
-            share->quota < share->eligible / 2) {
-            share->quota++;
-            total++;
-            largest = MAX(largest, share->quota);
-        }
+        chooser->shares[filing->example.category].quota +=
+            filing->example.date > cut && is_eligible(chooser, filing);
+    }
+    for (struct share *share = chooser->shares; share < chooser->shares + chooser->class_count;
+         share++) {
+        if (share->quota == share->eligible)
+            share->quota /= 2;
+        total += share->quota;
+        largest = MAX(largest, share->quota);
     }
     return largest < total && 2 * total >= MIN(eligible / HELD_OUT_PARTS, HELD_OUT_LIMIT);
 }
@@ -180,8 +183,8 @@ static void offer(struct chooser *chooser, const struct unit *unit, size_t quota
 
         wanted |= quota_parts * share->held < share->quota;
         share->held++;
-        fits &= share->held <= share->quota + share->quota / 4 && !members[i]->example.held_out &&
-                is_eligible(chooser, members[i]);
+        fits &= share->held <= share->quota + share->quota / 4 && share->held < share->eligible &&
+                !members[i]->example.held_out && is_eligible(chooser, members[i]);
     }
     for (size_t i = 0; i < unit->count; i++) {
         if (wanted && fits)

@@ -3,11 +3,12 @@ add_library(trainer_fit STATIC
     bags.c
     bayes.c
     calibrate.c
-    context_builder.c
     clusters.c
+    context_builder.c
     dataset.c
     exemplars.c
     exits.c
+    familiarity.c
     fit.c
     guesses.c
     hyperparams.c

@@ -41,7 +41,7 @@ enum {
 };
 
 /* Steps are bounded, as a full one can overshoot far from the maximum. */
-void newton_fit(float *weights, size_t count, double pull, likelihood_terms *add,
+void newton_fit(float *weights, const float *pulls, size_t count, likelihood_terms *add,
                 const void *context)
 {
     const int most_steps = 30;
@@ -55,8 +55,8 @@ void newton_fit(float *weights, size_t count, double pull, likelihood_terms *add
         g_autofree double *curvature = g_new0(double, count *count);
 
         for (size_t i = 0; i < count; i++) {
-            step[i] = pull * (start[i] - weights[i]);
-            curvature[i * count + i] = pull;
+            step[i] = pulls[i] * (start[i] - weights[i]);
+            curvature[i * count + i] = pulls[i];
         }
         add(context, weights, step, curvature);
         if (LAPACKE_dposv(LAPACK_COL_MAJOR, 'L', size, 1, curvature, size, step, size) != 0)

@@ -31,9 +31,9 @@ typedef void likelihood_terms(const void *context, const float *weights, double 
 
 /*
  * Moves a few weights to the likelihood's maximum, under a Gaussian prior around where they were,
- * whose precision is `pull`.
+ * whose precisions are `pulls`.
  */
-void newton_fit(float *weights, size_t count, double pull, likelihood_terms *add,
+void newton_fit(float *weights, const float *pulls, size_t count, likelihood_terms *add,
                 const void *context);
 
 /* Zeroed. */

@@ -2,12 +2,14 @@
 #ifndef TRAINER_FIT_CALIBRATE_H
 #define TRAINER_FIT_CALIBRATE_H
 
-#include "model/score/model_data.h"
-#include "trainer/fit/dataset.h"
 #include "trainer/fit/predictions.h"
 
-/* With few predictions or none, the result stays near what is usual for mail. */
-void calibrate(struct calibration *calibration_r, enum method method, size_t category_count,
-               const struct prediction *predictions, size_t count);
+/*
+ * Sets one method's calibration. With few predictions or none, it stays near what is usual for
+ * mail. The combined method must come first: it also fills `bars_r`, which data->bars is to show.
+ */
+void calibrate(struct model_data *data, enum method method, const struct dataset *held_in,
+               const struct dataset *held_out, const struct prediction *predictions,
+               struct familiarity_bar *bars_r);
 
 #endif

@@ -22,7 +22,7 @@ struct sighting {
     uint64_t key;
     float weight;
     uint16_t class;
-    bool is_addressee; /* a list, or a participant */
+    bool is_addressee; /* a list, or a participant other than the sender */
 };
 
 static float fade(float age, float span)
@@ -39,7 +39,7 @@ static struct class_prior *find_priors(const struct dataset *dataset, const floa
     for (size_t i = 0; i < dataset_size(dataset); i++) {
         const struct example *example = dataset_example(dataset, i);
         struct class_prior *prior = &priors[example->category];
-        float weight = MIN(example->weight, 1);
+        float weight = MIN(example_presence(example), 1);
         float age = example->guessed ? -1 : ages[i];
         struct class_prior part = {weight, weight * fade(age, lately_span),
                                    weight * fade(age, just_now_span)};
@@ -64,14 +64,18 @@ static struct class_prior *find_priors(const struct dataset *dataset, const floa
 static void sight(GArray *sightings, const struct example *example, float weight)
 {
     struct sighting sighting = {example->key, weight, (uint16_t)example->category, false};
+    bool sender_next = false;
 
     g_array_append_val(sightings, sighting);
     for (size_t i = 0; i < example->context.count; i++) {
         const struct context_key *key = &example->context.keys[i];
+        bool is_participant = key->kind == CONTEXT_PARTICIPANT;
 
         sighting.key = key->key;
-        sighting.is_addressee = key->kind == CONTEXT_PARTICIPANT || key->kind == CONTEXT_LIST;
-        if (sighting.is_addressee || key->kind == CONTEXT_SENDER || key->kind == CONTEXT_SUBJECT)
+        sighting.is_addressee = (is_participant && !sender_next) || key->kind == CONTEXT_LIST;
+        sender_next = key->kind == CONTEXT_SENDER || (sender_next && !is_participant);
+        if (is_participant || key->kind == CONTEXT_LIST || key->kind == CONTEXT_SENDER ||
+            key->kind == CONTEXT_SUBJECT)
             g_array_append_val(sightings, sighting);
     }
 }
@@ -124,16 +128,19 @@ static void add_entries(GArray *entries, const struct sighting *sightings, size_
         total += sightings[i].weight;
     for (size_t first = 0, end = 0; first < count; first = end) {
         uint16_t class = sightings[first].class;
+        size_t addressed = 0;
         float weight = 0;
 
-        for (; end < count && sightings[end].class == class; end++)
+        for (; end < count && sightings[end].class == class; end++) {
             weight += sightings[end].weight;
+            addressed += sightings[end].is_addressee;
+        }
         size_t messages = end - first;
         struct history_entry entry = {sightings->key, class, (uint16_t)MIN(messages, UINT16_MAX),
                                       (uint16_t)(MIN(weight / total, 1) * HISTORY_WHOLE), false};
 
-        names_class |= sightings->is_addressee && messages >= NAMING_MESSAGES &&
-                       10 * messages >= 3 * sizes[class] && 10 * messages >= 8 * count;
+        names_class |= addressed >= NAMING_MESSAGES && 10 * addressed >= 3 * sizes[class] &&
+                       10 * messages >= 8 * count;
         g_array_append_val(entries, entry);
     }
     for (guint i = first_entry; i < entries->len; i++)

@@ -102,6 +102,6 @@ void dataset_group_sizes(const struct dataset *dataset, struct group_sizes *size
     for (size_t i = 0; i < dataset_size(dataset); i++) {
         const struct example *example = dataset_example(dataset, i);
 
-        sizes_r->of[example->category][dataset_script(dataset, i)] += example->weight;
+        sizes_r->of[example->category][dataset_script(dataset, i)] += example_presence(example);
     }
 }

@@ -61,6 +61,12 @@ static inline uint8_t dataset_script(const struct dataset *dataset, size_t i)
  */
 float *dataset_ages(const struct dataset *dataset);
 
+/* What an example adds to its class's size. Never 0, so that sizes can be divided by. */
+static inline float example_presence(const struct example *example)
+{
+    return example->redundant ? example->weight / 16 : example->weight;
+}
+
 /* How much mail each category has in each script, by the examples' weights. */
 struct group_sizes {
     float of[CLASS_LIMIT][SCRIPTS];

@@ -9,6 +9,8 @@ enum {
     ENOUGH_PREDICTIONS = 300,
     /* An exit may cost one right answer in this many, net of those that it gains. */
     TOLERATED_LOSS = 1000,
+    /* A shorter message needs all its terms, and they cost little. */
+    EXIT_WORDS = 40,
 };
 
 /* Of the mean lead. Below it, the rest matters to confidence even where the winner stays. */
@@ -102,6 +104,7 @@ void exits_choose(struct model_data *data, const struct dataset *held_out)
 {
     if (dataset_size(held_out) < ENOUGH_PREDICTIONS)
         return;
+    data->manifest.exit_words = EXIT_WORDS;
     choose_word_exit(data, held_out);
     choose_opening_exit(data, held_out);
 }

@@ -4,6 +4,7 @@
 
 #include "trainer/fit/calibrate.h"
 #include "trainer/fit/exits.h"
+#include "trainer/fit/familiarity.h"
 #include "trainer/fit/stack_fit.h"
 #include "trainer/fit/tuning.h"
 #include "trainer/fit/writer.h"
@@ -20,7 +21,8 @@ struct fitting {
     struct vocabulary_builder terms;
     struct bags bags;
     struct self_training *unsorted; /* NULL unless unsorted mail is learnt from */
-    struct manifest manifest;       /* as validation left it */
+    struct familiarity_bar bars[CATEGORY_LIMIT];
+    struct manifest manifest; /* as validation left it */
 };
 
 static void announce(const struct fitting *fitting, const char *stage)
@@ -34,13 +36,14 @@ static struct dataset dataset_of(const struct fitting *fitting, bool held_in, bo
                             examples_where(fitting->corpus, held_in, held_out)};
 }
 
-static void decide_all(const struct calibration *calibration,
-                       const struct verdict_settings *settings, struct prediction *predictions,
-                       size_t count)
+static void decide_all(const struct model_data *data, const struct verdict_settings *settings,
+                       struct prediction *predictions, size_t count)
 {
     for (struct prediction *one = predictions; one < predictions + count; one++) {
-        one->tagged = confidence_doubt(calibration, settings, &one->evidence) == DOUBT_NONE;
-        one->confidence = confidence_of(calibration, &one->evidence);
+        one->tagged = confidence_doubt(data, settings, &one->evidence) == DOUBT_NONE;
+        one->confidence = confidence_of(data, settings->method, &one->evidence);
+        if (one->truth == (int)data->manifest.category_count)
+            one->truth = NO_CATEGORY;
     }
 }
 
@@ -64,22 +67,18 @@ static void validate(struct fitting *fitting, struct fit_report *report)
     if (fitting->hyperparams.sr.shortlist == 0)
         g_array_set_size(held_out.examples,
                          MIN(held_out.examples->len, WHOLE_DICTIONARY_PREDICTIONS));
-    stack_fit(&builder.data, &held_out, fitting->hyperparams.context);
+    stack_fit(&builder.data, &held_out, &fitting->hyperparams);
     for (enum method method = 0; method < METHOD_COUNT; method++) {
         g_autofree struct prediction *predictions = predict(&builder.data, method, &held_out);
 
-        calibrate(&manifest->calibrations[method], method, fitting->corpus->class_count,
-                  predictions, dataset_size(&held_out));
+        calibrate(&builder.data, method, &held_in, &held_out, predictions, fitting->bars);
+        if (method == METHOD_COMBINED)
+            report->inbox_looks_unsorted = inbox_looks_unsorted(&held_out, predictions);
         if (method == fitting->request->verdict->method)
             report->held_out = g_steal_pointer(&predictions);
     }
     report->held_out_count = dataset_size(&held_out);
-    decide_all(&manifest->calibrations[fitting->request->verdict->method],
-               fitting->request->verdict, report->held_out, report->held_out_count);
-    for (size_t i = 0; i < report->held_out_count; i++) {
-        if (report->held_out[i].truth == (int)fitting->corpus->category_count)
-            report->held_out[i].truth = NO_CATEGORY;
-    }
+    decide_all(&builder.data, fitting->request->verdict, report->held_out, report->held_out_count);
     memcpy(&fitting->manifest, manifest, sizeof(*manifest));
     model_builder_release(&builder);
     dataset_release(&held_in);
@@ -95,6 +94,7 @@ static bool learn_and_save(struct fitting *fitting, struct fit_report *report,
     model_builder_begin(&builder, &all, &fitting->terms);
     model_builder_learn(&builder, &fitting->hyperparams);
     memcpy(&builder.data.manifest, &fitting->manifest, sizeof(fitting->manifest));
+    builder.data.bars = fitting->bars;
     announce(fitting, "writing the model");
 
     struct annex annex = {fitting->terms.spellings, builder.statistics.messages,

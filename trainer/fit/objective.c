@@ -44,7 +44,7 @@ static void favour_recent(const struct dataset *dataset, const struct sr_table_s
                           float *weights)
 {
     g_autofree float *ages = dataset_ages(dataset);
-    float span = MAX(300, settings->span * (float)dataset_size(dataset));
+    float span = MAX(300, (float)dataset_size(dataset) / 10);
 
     for (size_t i = 0; i < dataset_size(dataset); i++) {
         if (ages[i] >= 0)

@@ -9,7 +9,6 @@ struct sr_table_settings {
     float dropout; /* as if terms were left out at random, at these odds */
     float balance; /* from 0, where every message weighs the same, to 1, where every class does */
     float recency; /* the newest mail weighs this much more than 1 */
-    float span;
     float small_size; /* categories with much less mail than this aim higher; 0 for none */
     bool one_sided;   /* a score beyond its target is no error */
     unsigned passes;

@@ -58,6 +58,7 @@ static void try_messages(void *context, size_t begin, size_t end, size_t worker)
     for (size_t i = begin; i < end; i++) {
         int truth = (int)dataset_example(run->dataset, i)->category;
 
+        scorer->ignores_lists = true;
         predict_one(scorer, run->data, run->method, run->dataset, i);
         int rival = scores_winner(scorer->scores, run->dataset->corpus->class_count, truth);
         run->predictions[i] = (struct prediction){
@@ -91,8 +92,8 @@ static GHashTable *thread_sizes(const struct dataset *dataset)
     return sizes;
 }
 
-double predictions_merit(const struct model_data *data, enum method method,
-                         const struct dataset *dataset)
+double *predictions_merits(const struct model_data *data, enum method method,
+                           const struct dataset *dataset)
 {
     const double close_call = 0.05; /* of the mean margin */
     g_autofree struct prediction *predictions = predict(data, method, dataset);
@@ -100,7 +101,7 @@ double predictions_merit(const struct model_data *data, enum method method,
     g_autoptr(GHashTable) threads = thread_sizes(dataset);
     struct group_sizes sizes;
     double unit = 0;
-    double merit = 0;
+    double *merits = g_new0(double, count + 1);
     double total = 0;
 
     dataset_group_sizes(dataset, &sizes);
@@ -108,11 +109,13 @@ double predictions_merit(const struct model_data *data, enum method method,
         unit += close_call * fabsf(predictions[i].margin) / (double)count;
     for (size_t i = 0; i < count && unit > 0; i++) {
         gpointer thread = (gpointer)&dataset_example(dataset, i)->thread;
-        double weight = 1 / sqrtf(dataset_group_size(dataset, &sizes, i)) /
+        double weight = powf(dataset_group_size(dataset, &sizes, i), -0.25F) /
                         (double)GPOINTER_TO_SIZE(g_hash_table_lookup(threads, thread));
 
-        merit += weight / (1 + exp(-predictions[i].margin / unit));
+        merits[i] = weight / (1 + exp(-predictions[i].margin / unit));
         total += weight;
     }
-    return total > 0 ? merit / total : 0;
+    for (size_t i = 0; i < count && total > 0; i++)
+        merits[i] /= total;
+    return merits;
 }

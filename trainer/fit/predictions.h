@@ -22,17 +22,20 @@ void scorers_free(struct scorer *scorers);
 const struct bag *predict_one(struct scorer *scorer, const struct model_data *data,
                               enum method method, const struct dataset *dataset, size_t i);
 
-/* For each of the dataset's messages, without confidence. The caller frees them with g_free(). */
+/*
+ * For each of the dataset's messages, without confidence, and without the list or team that it was
+ * addressed to: live mail may not be. The caller frees them with g_free().
+ */
 struct prediction *predict(const struct model_data *data, enum method method,
                            const struct dataset *dataset);
 
 /*
- * Accuracy, with close calls counted as partly right and partly wrong: it ranks settings much
- * more steadily than the plain count does. Each thread counts once, as its messages stand or fall
- * together; and for less in a larger category, by the square root of its size, so that small
- * categories are heard without ruling.
+ * Each message's part in an accuracy, for the caller to g_free(), with close calls counted as
+ * partly right and partly wrong: it ranks settings much more steadily than the plain count does.
+ * Each thread counts once, as its messages stand or fall together; and for less in a larger
+ * category, by the fourth root of its size, so that small categories are heard without ruling.
  */
-double predictions_merit(const struct model_data *data, enum method method,
-                         const struct dataset *dataset);
+double *predictions_merits(const struct model_data *data, enum method method,
+                           const struct dataset *dataset);
 
 #endif

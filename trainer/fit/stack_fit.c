@@ -22,21 +22,48 @@ enum view {
     VIEWS,
 };
 
-static float usual_weights[STACK_FEATURES] = {
-    [FEATURE_SR] = 0.8F,
-    [FEATURE_IMCM] = 0.8F,
-    [FEATURE_SIZE] = -0.4F,
-    [FEATURE_TABLE] = 1,
+/* Fitted to replays of real mailboxes. */
+static const float usual_weights[STACK_FEATURES] = {
+    [FEATURE_SR] = 3.4F,
+    [FEATURE_IMCM] = 0.75F,
+    [FEATURE_SIZE] = -1.15F,
+    [FEATURE_NONE] = 0.3F,
+    [FEATURE_TABLE] = 5,
     [FEATURE_LATELY] = 0.2F,
-    [FEATURE_JUST_NOW] = 0.3F,
-    [FEATURE_SENDER_SEEN] = 0.8F,
-    [FEATURE_CLUES + CLUE_PARTICIPANTS] = 1,
+    [FEATURE_JUST_NOW] = 0.2F,
+    [FEATURE_SENDER_SEEN] = 1.3F,
+    [FEATURE_CLUES + CLUE_SENDER] = 0.2F,
+    [FEATURE_CLUES + CLUE_PARTICIPANTS] = 0.4F,
     [FEATURE_CLUES + CLUE_LIST] = 1,
     [FEATURE_CLUES + CLUE_THREAD] = 1,
-    [FEATURE_CLUES + CLUE_SUBJECT] = 1,
+    [FEATURE_CLUES + CLUE_SUBJECT] = 0.8F,
 };
-static double usual_pull = 10;
-static float text_alone_weight = 0.3F;
+
+/*
+ * How firmly each is held there. Where there are dates, held-out mail lies further from its model
+ * than live mail will, and lacks much of the youngest categories: it misjudges what depends on
+ * time.
+ */
+static float pull_on(size_t feature, bool dated)
+{
+    switch (feature) {
+    case FEATURE_SR:
+    case FEATURE_TABLE:
+        return 3;
+    case FEATURE_NONE:
+    case FEATURE_CLUES + CLUE_LIST:
+    case FEATURE_CLUES + CLUE_THREAD:
+        return 10;
+    case FEATURE_SIZE:
+    case FEATURE_LATELY:
+    case FEATURE_JUST_NOW:
+        return dated ? 5000 : 20;
+    default:
+        return dated ? 200 : 20;
+    }
+}
+
+static const float text_alone_weight = 0.3F;
 
 struct sample {
     float weight; /* 0 for a view that is not used */
@@ -156,8 +183,10 @@ static void add_samples(const void *context, const float *weights, double *slope
     }
 }
 
-void stack_fit(struct model_data *data, const struct dataset *held_out, bool context)
+void stack_fit(struct model_data *data, const struct dataset *held_out,
+               const struct hyperparams *hyperparams)
 {
+    bool context = hyperparams->context;
     const struct corpus *corpus = held_out->corpus;
     /* A class that is only guessed is never held out, and would seem never to be right. */
     size_t class_count = corpus->category_count + corpus->has_inbox;
@@ -169,15 +198,19 @@ void stack_fit(struct model_data *data, const struct dataset *held_out, bool con
     struct regression regression = {data,          &excerpt, context, class_count,
                                     scorers_new(), samples,  rows};
     float *weights = data->manifest.stack_weights;
+    float pulls[STACK_FEATURES];
 
     memcpy(weights, usual_weights, sizeof(usual_weights));
+    /* The less SR's table was balanced, the more it favours large classes already. */
+    weights[FEATURE_SIZE] += 0.5F * hyperparams->table.balance;
     if (!context) {
         weights[FEATURE_SR] += weights[FEATURE_TABLE];
-        weights[FEATURE_SR_LINEAR] += weights[FEATURE_TABLE_LINEAR];
         memset(&weights[FEATURE_TABLE], 0, (STACK_FEATURES - FEATURE_TABLE) * sizeof(float));
     }
+    for (size_t i = 0; i < STACK_FEATURES; i++)
+        pulls[i] = pull_on(i, corpus->dated);
     parallel_for(dataset_size(&excerpt), MESSAGES_PER_JOB, view_messages, &regression);
-    newton_fit(weights, STACK_FEATURES, usual_pull, add_samples, &regression);
+    newton_fit(weights, pulls, STACK_FEATURES, add_samples, &regression);
     /* Guesses miss some of the mail that fits no category, so that class gets a head start. */
     if (class_count < corpus->class_count)
         weights[FEATURE_NONE] = 1;

@@ -2,13 +2,13 @@
 #ifndef TRAINER_FIT_STACK_FIT_H
 #define TRAINER_FIT_STACK_FIT_H
 
-#include "model/score/model_data.h"
-#include "trainer/fit/dataset.h"
+#include "trainer/fit/hyperparams.h"
 
 /*
  * Sets the manifest's weights. With little held-out mail they stay near those that suit most
- * mailboxes. Without `context`, that stage's features get no weight.
+ * mailboxes.
  */
-void stack_fit(struct model_data *data, const struct dataset *held_out, bool context);
+void stack_fit(struct model_data *data, const struct dataset *held_out,
+               const struct hyperparams *hyperparams);
 
 #endif

@@ -7,7 +7,7 @@
 #include "trainer/fit/term_table_builder.h"
 
 enum {
-    CANDIDATE_LIMIT = 4,
+    CANDIDATE_LIMIT = 3,
     /* Settings are compared on an excerpt, so that tuning does not grow with the archive. */
     LEARNING_LIMIT = 30 * 1000,
     LEARNING_EFFORT = 3 * 1000 * 1000, /* messages times categories */
@@ -15,13 +15,13 @@ enum {
     /* With more, one table keeps the cores busy, and several at once would take much memory. */
     FEW_CATEGORIES = 32,
     UNEVEN_RATIO = 3,    /* of the largest category to the smallest */
-    STRONGER_LAMBDA = 4, /* the factor that is tried on such mail */
+    STRONGER_LAMBDA = 4, /* for full balance, which gives a few messages much weight */
 };
 
 struct candidate {
     struct hyperparams hyperparams;
     struct model_data data; /* the builder's, with the part under trial being its own */
-    double merit;
+    double *merits;         /* by message of the judging set */
 };
 
 struct tuning {
@@ -42,28 +42,6 @@ static struct candidate *add_candidate(struct tuning *tuning, const struct hyper
     return candidate;
 }
 
-/* Tries the new candidates, and moves the winner to the front. It must win by over one message. */
-static void decide(struct tuning *tuning, parallel_job *try_candidates, bool side_by_side)
-{
-    size_t untried = tuning->count - tuning->tried;
-    double margin = 1 / (double)(dataset_size(&tuning->judging) + 1);
-    double to_beat;
-    size_t winner = 0;
-
-    parallel_for(untried, side_by_side ? 1 : CANDIDATE_LIMIT, try_candidates, tuning);
-    to_beat = tuning->candidates[0].merit + margin;
-    for (size_t i = 1; i < tuning->count; i++) {
-        if (tuning->candidates[i].merit > to_beat) {
-            to_beat = tuning->candidates[i].merit;
-            winner = i;
-        }
-    }
-    struct candidate first = tuning->candidates[0];
-    tuning->candidates[0] = tuning->candidates[winner];
-    tuning->candidates[winner] = first;
-    tuning->tried = tuning->count;
-}
-
 static void try_tables(void *context, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
 {
     struct tuning *tuning = context;
@@ -75,16 +53,56 @@ static void try_tables(void *context, size_t begin, size_t end, size_t worker G_
                                   &candidate->hyperparams);
         /* The table alone, on every term. */
         candidate->data.manifest.blend = (struct blend){.clear_lead = INFINITY};
-        candidate->merit = predictions_merit(&candidate->data, METHOD_SR, &tuning->judging);
+        candidate->merits = predictions_merits(&candidate->data, METHOD_SR, &tuning->judging);
     }
 }
 
+/* By how much a challenger is better, less the standard error of that, or one message. */
+static double advantage(const struct candidate *challenger, const struct candidate *holder,
+                        size_t count)
+{
+    double sum = 0;
+    double square = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        double difference = challenger->merits[i] - holder->merits[i];
+
+        sum += difference;
+        square += difference * difference;
+    }
+    return sum - MAX(sqrt(square), 1 / (double)(count + 1));
+}
+
+static void release(struct candidate *candidate)
+{
+    model_builder_release_table(&candidate->data);
+    g_free(candidate->merits);
+}
+
+/* Tries the new candidates, and keeps only the winner. */
 static void decide_table(struct tuning *tuning)
 {
-    decide(tuning, try_tables, tuning->learning.corpus->class_count <= FEW_CATEGORIES);
-    while (tuning->count > 1)
-        model_builder_release_table(&tuning->candidates[--tuning->count].data);
-    tuning->tried = 1;
+    struct candidate *candidates = tuning->candidates;
+    bool side_by_side = tuning->learning.corpus->class_count <= FEW_CATEGORIES;
+    size_t winner = 0;
+    double to_beat = 0;
+
+    parallel_for(tuning->count - tuning->tried, side_by_side ? 1 : CANDIDATE_LIMIT, try_tables,
+                 tuning);
+    for (size_t i = 1; i < tuning->count; i++) {
+        double gain = advantage(&candidates[i], &candidates[0], dataset_size(&tuning->judging));
+
+        if (gain > to_beat) {
+            to_beat = gain;
+            winner = i;
+        }
+    }
+    for (size_t i = 0; i < tuning->count; i++) {
+        if (i != winner)
+            release(&candidates[i]);
+    }
+    candidates[0] = candidates[winner];
+    tuning->count = tuning->tried = 1;
 }
 
 static bool is_uneven(const struct dataset *dataset)
@@ -101,34 +119,17 @@ static bool is_uneven(const struct dataset *dataset)
     return largest > UNEVEN_RATIO * smallest;
 }
 
-static bool spans_a_year(const struct dataset *dataset)
-{
-    const int64_t year = INT64_C(365) * 24 * 60 * 60;
-    int64_t oldest = INT64_MAX;
-    int64_t newest = 0;
-    size_t dated = 0;
-
-    for (size_t i = 0; i < dataset_size(dataset); i++) {
-        int64_t date = dataset_example(dataset, i)->date;
-
-        if (date > 0) {
-            oldest = MIN(oldest, date);
-            newest = MAX(newest, date);
-            dated++;
-        }
-    }
-    return 2 * dated > dataset_size(dataset) && newest - oldest > year;
-}
-
 static void choose_table(struct tuning *tuning, struct hyperparams *hyperparams)
 {
-    /* Rare words tell topics apart; common words and punctuation tell authors and sources apart. */
+    /*
+     * The usual style suits prose on topics. Short requests need every word that they have, and
+     * common words and punctuation tell authors and sources apart.
+     */
     static const struct {
         float idf_power, purity_power, mark_length, lambda, dropout;
         bool one_sided;
     } styles[] = {
-        {1.5F, 0.3F, 0, 1.2F, 0.6F, true},
-        {0.75F, 0.25F, 0, 1.2F, 0.4F, true},
+        {0.75F, 0.05F, 0.3F, 0.8F, 0, true},
         {0.3F, 0.1F, 0.6F, 0.3F, 0, false},
     };
     struct model_builder *builder = tuning->builder;
@@ -149,17 +150,17 @@ static void choose_table(struct tuning *tuning, struct hyperparams *hyperparams)
     }
     decide_table(tuning);
     if (is_uneven(builder->dataset)) {
-        add_candidate(tuning, &winner->hyperparams)->hyperparams.table.lambda *= STRONGER_LAMBDA;
         struct sr_table_settings *plain =
             &add_candidate(tuning, &winner->hyperparams)->hyperparams.table;
-        plain->lambda *= STRONGER_LAMBDA;
-        plain->small_size = 0;
+        plain->balance = 0;
+        plain->small_size *= 3;
+        struct sr_table_settings *even =
+            &add_candidate(tuning, &winner->hyperparams)->hyperparams.table;
+        even->balance = 1;
+        even->lambda *= STRONGER_LAMBDA;
         decide_table(tuning);
     }
-    if (spans_a_year(builder->dataset)) {
-        add_candidate(tuning, &winner->hyperparams)->hyperparams.table.recency = 4;
-        decide_table(tuning);
-    }
+    g_free(winner->merits);
     *hyperparams = winner->hyperparams;
     builder->data = winner->data;
     if (dataset_size(&tuning->learning) < dataset_size(builder->dataset)) {

@@ -116,6 +116,7 @@ bool writer_save(const struct fit_request *request, struct model_data *data,
     files[FILE_EXEMPLARS][0] = SECTION(sources->data, sources->len);
     files[FILE_MANIFEST][0] = SECTION(&data->manifest, 1);
     files[FILE_MANIFEST][1] = SECTION(names->data, names->len);
+    files[FILE_MANIFEST][2] = SECTION(data->bars, corpus->category_count);
 
     for (int kind = 0; kind < FILE_KINDS; kind++) {
         if (kind != FILE_MANIFEST && !write_file(request, kind, files[kind], &checksum, failure))
