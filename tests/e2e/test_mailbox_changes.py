@@ -163,3 +163,18 @@ def test_mail_that_is_dragged_back_passes_the_gate(box):
     for number in range(200, 280):
         box.put(f"cur/{int(time.time()) + 60}.{number}:2,S", "music", number, filed)
     assert box.train() == "published"
+
+
+@pytest.mark.parametrize("topics, settings, warns", [
+    (["garden", "music"], "", True),
+    (["garden", "music"], "training: {inbox: unsorted}", False),
+    (["sailing"], "", False),
+])
+def test_an_inbox_that_looks_unsorted_is_named(tmp_path, topics, settings, warns):
+    maildir = make_maildir(tmp_path / "Maildir", ["garden", "music"], count=100)
+    for number in range(100, 300):
+        text = message(topics[number % len(topics)], number)
+        (maildir / f"cur/{number}.host:2,S").write_text(text)
+    (tmp_path / "mailvane.yaml").write_text(f"model: model\narchives: Maildir\n{settings}")
+    result = mailvane("train", "-c", tmp_path / "mailvane.yaml")
+    assert ("training.inbox: unsorted" in result.stderr) == warns

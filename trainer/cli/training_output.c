@@ -85,8 +85,8 @@ static void warn_of_inbox(const struct training_report *report)
 {
     if (report->fitted.inbox_looks_unsorted)
         print_warning(
-            "the inbox looks unsorted rather than left: much of it resembles the folders, "
-            "so little mail will be tagged. If nobody has sorted it yet, set "
+            "the inbox looks unsorted rather than left: it is the newest mail, or much like "
+            "the folders, so little mail will be tagged. If nobody has sorted it yet, set "
             "`training.inbox: unsorted`");
 }
 
