@@ -24,7 +24,8 @@ GTUBE = b"XJS*C4JDBQADN1.NSBN3*2IDNEN*GTUBE-STANDARD-ANTI-UBE-TEST-EMAIL*C.34X\n
 RSPAMD_OPTIONS = """\
 enable_test_patterns = true;
 gtube_patterns = "all";
-disable_hyperscan = true; # compiling takes minutes
+disable_hyperscan = true; # compiling its rules takes minutes
+url_tld = "/tmp/suffixes"; # and the public list, ten seconds
 dns { timeout = 1ms; retransmits = 1; } # there is none
 """
 
@@ -65,6 +66,7 @@ def test_rspamd_decides_first(tmp_path, sample_model):
         host.add_users("_rspamd")
         host.shell("install -d -o _rspamd /var/lib/rspamd /var/log/rspamd /etc/rspamd/local.d")
         host.write("/etc/rspamd/local.d/options.inc", RSPAMD_OPTIONS)
+        host.write("/tmp/suffixes", "com\ntest\n")
         host.start("rspamd", "--no-fork", "--user=_rspamd", "--group=_rspamd", port=11332)
         with Postfix(main) as postfix, postfix_milter(postfix, sample_model,
                                                       settings=ROUTES) as milter:
