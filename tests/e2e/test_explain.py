@@ -86,6 +86,12 @@ def test_mail_that_is_left_alone_is_explained_by_the_inbox(model):
     assert "/INBOX/" in explanation["exemplars"][0]["source"]
 
 
+def test_a_confidence_below_the_last_stage_is_accounted_for(sample_model):
+    for name, lower in [("unsure-en", True), ("billing-en", False)]:
+        text = mailvane("explain", "-m", sample_model, SAMPLE_UNSEEN / f"{name}.eml").stdout
+        assert ("The confidence is lower" in text) == lower
+
+
 def test_one_category_is_set_against_the_inbox(mail, tmp_path):
     train(tmp_path / "model", f"music={mail}/music", f"INBOX={mail}/INBOX")
     words = explain(tmp_path / "model", "\nviolin chord tempo at lunch")["words"]

@@ -49,8 +49,9 @@ static void print_verdict(const json_t *explanation)
         puts("Its opening was clear, so the rest of its text was not scored.");
 }
 
-static void print_stages(json_t *stages)
+static void print_stages(const json_t *explanation)
 {
+    json_t *stages = json_object_get(explanation, "stages");
     struct table *table = table_new("ll");
     const char *stage;
     json_t *leaders;
@@ -69,6 +70,12 @@ static void print_stages(json_t *stages)
                   line->str);
     }
     print_and_free(table);
+
+    const double noticeable = 0.02;
+    double best = number_at(json_object_get(stages, "context"), text_at(explanation, "best", ""));
+
+    if (best - number_at(explanation, "confidence") > noticeable)
+        puts("The confidence is lower: the message is short, or unlike that category's mail.");
 }
 
 /* "this sender's last 12 messages went to billing (10), travel (2)" */
@@ -207,7 +214,7 @@ static bool explain(void *context, const struct mail *mail, struct failure *fail
     explaining->started = true;
     print_verdict(explanation);
     if (json_object_get(explanation, "stages") != NULL) {
-        print_stages(json_object_get(explanation, "stages"));
+        print_stages(explanation);
         print_pull(json_object_get(explanation, "pull"), json_object_get(explanation, "words"));
     }
     if (text_at(explanation, "best", NULL) != NULL) {
