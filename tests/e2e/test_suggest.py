@@ -77,6 +77,15 @@ def test_one_senders_notices_are_no_topic(pile):
     assert f"notices: {left_out}, such as {pile}/cron.mbox:" in mailvane("suggest", pile).stderr
 
 
+def test_a_web_form_is_no_source_of_notices(tmp_path):
+    form = "\n".join(vocabulary("form")[:40]) + "\n"
+    (tmp_path / "pile.mbox").write_bytes(mbox(*(
+        message(topic, n, "form@example.org", ending=form * (topic == "music"))
+        for topic in TOPICS for n in range(80))))
+    groups = json_lines("suggest", tmp_path / "pile.mbox")
+    assert [group["messages"] for group in groups] == [80] * 4
+
+
 def test_chinese_and_japanese_give_words():
     words = [word for group in json_lines("suggest", "--groups", 15, SAMPLE_TRAIN)
              for word in group["words"]]

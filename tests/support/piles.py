@@ -19,7 +19,8 @@ def message(topic, number, sender=None, subject=None, ending=""):
     words = chance.choices(vocabulary(topic), k=12) + chance.choices(FILLER, k=12)
     chance.shuffle(words)
     return (f"From: {sender or f'user{chance.randrange(40)}@example.org'}\n"
-            f"Subject: {subject or ' '.join(words[:5])}\n\n{' '.join(words[5:])}\n{ending}").encode()
+            f"Subject: {subject or ' '.join(words[:5])}\n\n"
+            f"{' '.join(words[5:])}\n{ending}").encode()
 
 
 def write_mailboxes(folder, topics, numbers):

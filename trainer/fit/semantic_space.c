@@ -15,7 +15,7 @@ enum {
     SVD_THREADS = 30 * 1000,
     SVD_ROUNDS = 2,
     SEARCH_EFFORT = 400 * 1000 * 1000, /* pairs; past it, neighbours come from a sample */
-    SMOOTHING_STEPS = 3,
+    SMOOTHING_STEPS = 6,
 };
 
 static struct dense place_threads(const struct sparse *values)

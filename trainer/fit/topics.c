@@ -46,11 +46,8 @@ static uint64_t sole_sender(const struct pile *pile, size_t row)
     return member(pile, starts[row])->sender;
 }
 
-/*
- * Whether what is most like a thread's messages, in it or near it, is nearly all by their sender.
- * One who sends much of the pile may be a web form, so that mail must be from a template too.
- */
-static bool is_notice(const struct pile *pile, size_t row, const uint64_t *senders, size_t sent)
+/* Whether what is most like a thread's messages, in it or near it, is nearly all by their sender. */
+static bool is_notice(const struct pile *pile, size_t row, const uint64_t *senders)
 {
     const size_t least_alike = 5;
     const struct thread_words *threads = &pile->space.threads;
@@ -60,8 +57,31 @@ static bool is_notice(const struct pile *pile, size_t row, const uint64_t *sende
 
     for (size_t at = nearest->starts[row]; at < nearest->starts[row + 1]; at++)
         alike += senders[nearest->cells[at].column] == senders[row];
-    return senders[row] != 0 && alike >= least_alike && 4 * alike >= 3 * near &&
-           (2 * sent < nearest->rows || threads->own_shares[row] < 0.5F);
+    return senders[row] != 0 && alike >= least_alike && 4 * alike >= 3 * near;
+}
+
+/*
+ * One who sends most of the pile, and mostly in words that differ, is a web form or a gateway.
+ * Its key becomes 0. The vote is Boyer and Moore's.
+ */
+static void forget_gateway(const struct thread_words *threads, uint64_t *senders)
+{
+    size_t count = threads->values.rows;
+    uint64_t leader = 0;
+    size_t lead = 0;
+    size_t sent = 0;
+    size_t original = 0;
+
+    for (size_t row = 0; row < count; row++) {
+        leader = lead == 0 ? senders[row] : leader;
+        lead = senders[row] == leader ? lead + 1 : lead - 1;
+    }
+    for (size_t row = 0; row < count; row++) {
+        sent += senders[row] == leader;
+        original += senders[row] == leader && threads->own_shares[row] >= 0.5F;
+    }
+    for (size_t row = 0; row < count && 2 * sent > count && 2 * original > sent; row++)
+        senders[row] = senders[row] == leader ? 0 : senders[row];
 }
 
 /* Where nearly all mail seems to be notices, its senders are sources of mail and not authors. */
@@ -71,18 +91,13 @@ static void set_notices_aside(struct pile *pile, struct topics *topics)
     size_t count = threads->values.rows;
     g_autofree uint64_t *senders = g_new(uint64_t, count);
     g_autofree bool *aside = g_new(bool, count);
-    g_autoptr(GHashTable) sent = g_hash_table_new(g_int64_hash, g_int64_equal);
     size_t kept = 0;
 
-    for (size_t row = 0; row < count; row++) {
+    for (size_t row = 0; row < count; row++)
         senders[row] = sole_sender(pile, row);
-        g_hash_table_insert(
-            sent, &senders[row],
-            GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(sent, &senders[row])) + 1));
-    }
+    forget_gateway(threads, senders);
     for (size_t row = 0; row < count; row++) {
-        aside[row] = is_notice(pile, row, senders,
-                               GPOINTER_TO_SIZE(g_hash_table_lookup(sent, &senders[row])));
+        aside[row] = is_notice(pile, row, senders);
         kept += !aside[row];
     }
     if (kept == count || 10 * kept < count)
