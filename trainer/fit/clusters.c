@@ -1,4 +1,7 @@
 /*
+ * A topic is a region that is dense rather than round. So each point is first replaced a few times
+ * by the mean of its neighbours, which gathers such a region to a spot as spectral clustering does.
+ *
  * Spherical k-means from a random start lands far from the best division. So it first makes many
  * small clusters, which Ward's rule merges down to the number wanted, and then it runs again.
  * Unless that number is given, it is chosen by the modularity of the links (Newman and Girvan).
@@ -11,6 +14,7 @@ enum {
     FIRST_CLUSTERS = 100, /* and two more for each that is wanted */
     LLOYD_THREADS = 20 * 1000,
     LLOYD_ROUNDS = 12,
+    SMOOTHING_STEPS = 6,
 };
 
 struct merging {
@@ -20,6 +24,20 @@ struct merging {
     struct dense links; /* the share of all links that runs from one cluster to another */
     uint32_t *into;     /* the cluster that each is now part of */
 };
+
+static struct dense smooth(const struct semantic_space *space)
+{
+    struct dense points = {0};
+
+    for (unsigned step = 0; step < SMOOTHING_STEPS; step++) {
+        struct dense next = sparse_multiply(&space->links, step == 0 ? &space->points : &points);
+
+        dense_normalise_rows(&next);
+        dense_release(&points);
+        points = next;
+    }
+    return points;
+}
 
 /* Adds each point to its cluster's row. */
 static struct dense sum_points(const struct dense *points, const uint32_t *of, size_t count)
@@ -52,7 +70,7 @@ static struct merging merging_start(const struct clusters *clusters,
 {
     const struct sparse *nearest = &space->nearest;
     size_t count = clusters->centres.rows;
-    struct dense sums = sum_points(&space->smoothed, clusters->of, count);
+    struct dense sums = sum_points(&clusters->smoothed, clusters->of, count);
     struct merging merging = {count, count, dense_new(count, count), dense_new(count, count),
                               g_new(uint32_t, count)};
     float share = 0.5F / (float)MAX(nearest->starts[nearest->rows], 1);
@@ -163,10 +181,10 @@ static size_t natural_count(const struct clusters *clusters, const struct semant
 void clusters_find(struct clusters *clusters_r, const struct semantic_space *space, size_t wanted,
                    size_t least)
 {
-    const struct dense *points = &space->smoothed;
-    size_t count = MIN(FIRST_CLUSTERS + 2 * MAX(wanted, least), points->rows);
+    const struct dense *points = &clusters_r->smoothed;
+    size_t count = MIN(FIRST_CLUSTERS + 2 * MAX(wanted, least), space->points.rows);
 
-    *clusters_r = (struct clusters){.of = g_new(uint32_t, points->rows)};
+    *clusters_r = (struct clusters){smooth(space), .of = g_new(uint32_t, space->points.rows)};
     for (uint32_t row = 0; row < points->rows; row++)
         clusters_r->of[row] = row < count ? row : NO_ROW;
     run_lloyd(clusters_r, points, count);
@@ -194,5 +212,6 @@ void clusters_find(struct clusters *clusters_r, const struct semantic_space *spa
 void clusters_release(struct clusters *clusters)
 {
     dense_release(&clusters->centres);
+    dense_release(&clusters->smoothed);
     g_free(clusters->of);
 }

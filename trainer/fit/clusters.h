@@ -10,8 +10,9 @@ enum {
 };
 
 struct clusters {
-    struct dense centres; /* at unit length, among the smoothed points */
-    uint32_t *of;         /* by row; NO_ROW for a thread with no word to go by */
+    struct dense smoothed; /* the points, drawn towards their neighbours */
+    struct dense centres;  /* at unit length, among the smoothed points */
+    uint32_t *of;          /* by row; NO_ROW for a thread with no word to go by */
 };
 
 /*

@@ -1,7 +1,6 @@
 /*
  * Two opinions are added: that of SR's table, and that of a ridge regression in the semantic space,
- * where a word that no labelled message holds still counts as its neighbours do. Guessing again
- * from the guesses gains nothing.
+ * where a word that no labelled message holds still counts as its neighbours do.
  */
 #include "trainer/fit/guesses.h"
 
@@ -61,7 +60,7 @@ static void score_by_table(void *context, size_t begin, size_t end, size_t worke
 static struct dense score_by_space(const struct guesser *guesser, const struct dataset *labelled,
                                    const struct dataset *pile)
 {
-    const float lambda = 1;
+    const float lambda = 0.4F;
     const struct semantic_space *space = &guesser->space;
     struct dense targets = dense_new(space->points.rows, guesser->label_count);
     struct dense scores = dense_new(dataset_size(pile), guesser->label_count);
@@ -129,8 +128,8 @@ void guesses_make(const struct guesser *guesser, const struct model_data *model,
     struct dense scores = score_by_space(guesser, labelled, pile);
 
     parallel_for(count, MESSAGES_PER_JOB, score_by_table, &table);
-    standardise(&table.scores, 1);
-    standardise(&scores, 1.25F);
+    standardise(&table.scores, 1.3F);
+    standardise(&scores, 1);
     for (size_t i = 0; i < count * labels; i++)
         scores.cells[i] += table.scores.cells[i];
     for (size_t i = 0; i < count; i++) {

@@ -20,7 +20,7 @@ struct guesser {
 struct model_data table_model_learn(const struct guesser *guesser, const struct dataset *dataset);
 void table_model_release(struct model_data *model);
 
-/* Gives each example of `pile` a class and a weight, up to `weight`. `model` is of `labelled`. */
+/* Gives each example of `pile` a class and a weight, up to `weight`. */
 void guesses_make(const struct guesser *guesser, const struct model_data *model,
                   const struct dataset *labelled, const struct dataset *pile, float weight);
 

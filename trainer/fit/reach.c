@@ -6,6 +6,8 @@
  */
 #include "trainer/fit/reach.h"
 
+#include <math.h>
+
 enum {
     WALK_STEPS = 5,
     LOTS = 16, /* of threads: each lot's labels walk by themselves, so that they can be left out */
@@ -93,8 +95,9 @@ static float choose_bar(const struct semantic_space *space, const struct dataset
 {
     for (unsigned level = LEVELS; level > 1; level--) {
         float bar = never_foreign * (float)level / LEVELS;
-        double by_chance = (double)(count_below(space, labelled, reach, bar) + 1) /
-                           (double)(dataset_size(labelled) + 1);
+        /* One deviation more than was seen, as a few dozen labels swing widely. */
+        double seen = (double)count_below(space, labelled, reach, bar);
+        double by_chance = (seen + sqrt(seen) + 1) / (double)(dataset_size(labelled) + 1);
 
         if (by_chance * (double)dataset_size(pile) <=
             false_share * (double)count_below(space, pile, reach, bar))
@@ -110,7 +113,11 @@ bool *reach_find_foreign(const struct semantic_space *space, const struct datase
     float bar = choose_bar(space, labelled, pile, reach);
     bool *foreign = g_new(bool, dataset_size(pile));
 
-    for (size_t i = 0; i < dataset_size(pile); i++)
-        foreign[i] = reach[semantic_space_row(space, pile, i)] < bar;
+    /* Near the bar some mail is let off, and so still teaches which category is the nearest. */
+    for (size_t i = 0; i < dataset_size(pile); i++) {
+        uint32_t row = semantic_space_row(space, pile, i);
+
+        foreign[i] = reach[row] < (row % 3 == 0 ? MAX(bar / 4, always_foreign) : bar);
+    }
     return foreign;
 }

@@ -15,6 +15,7 @@ enum {
     TRIAL_UNSORTED_LIMIT = 6000,
     FOLDS = 5,
     ENOUGH_JUDGED = 1000,
+    ROUNDS = 2, /* of guessing; each table has learnt from the guesses before */
 };
 
 struct self_training {
@@ -65,13 +66,16 @@ struct self_training *self_training_new(const struct corpus *corpus,
 
     struct self_training *training = g_new(struct self_training, 1);
     struct corpus *mixed = &training->corpus;
+    /* A few labels cannot fit many axes. */
+    struct space_settings settings = {30 + 3 * corpus->class_count, .keeps_boilerplate = true};
 
     *training = (struct self_training){
         *corpus, {mixed, .label_count = corpus->class_count}, .report = report_r};
     mixed->class_count = corpus->category_count + 1;
     mixed->keeps_words = true;
     mix_in(mixed, corpus, count);
-    semantic_space_build(&training->guesser.space, mixed, mixed->examples, mixed->example_count);
+    semantic_space_build(&training->guesser.space, mixed, mixed->examples, mixed->example_count,
+                         settings);
     return training;
 }
 
@@ -166,7 +170,7 @@ static size_t count_right(const struct model_data *model, const struct dataset *
 /* Of the surest guess, where a label has 1. */
 static float weight_for(enum unsorted_use use)
 {
-    return use == UNSORTED_FULLY ? 0.3F : 0.1F;
+    return use == UNSORTED_FULLY ? 0.2F : 0.1F;
 }
 
 static void try_fold(const struct guesser *guesser, const bool *apart,
@@ -237,8 +241,8 @@ void self_training_guess(struct self_training *training, bool held_out_too)
 
     struct split split = split_make(guesser, apart, UNSORTED_LIMIT);
 
-    if (dataset_size(&split.labelled) > 0) {
-        struct model_data model = table_model_learn(guesser, &split.labelled);
+    for (unsigned round = 0; round < ROUNDS && dataset_size(&split.labelled) > 0; round++) {
+        struct model_data model = learn_with_guesses(guesser, apart);
 
         guesses_make(guesser, &model, &split.labelled, &split.pile,
                      weight_for(training->report->use));

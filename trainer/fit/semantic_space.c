@@ -1,26 +1,21 @@
-/*
- * Latent semantic indexing, by IMCM's SVD. A topic is a region that is dense rather than round, so
- * each point is then replaced a few times by the mean of its neighbours, which gathers such a
- * region to a spot much as spectral clustering does.
- */
+/* Latent semantic indexing, by IMCM's SVD. */
 #include "trainer/fit/semantic_space.h"
 
 #include "trainer/fit/nearest.h"
 #include "trainer/fit/svd.h"
 
 enum {
-    RANK_LIMIT = 100,
     THREADS_PER_AXIS = 10, /* with fewer, the last axes would be single threads */
     LEAST_RANK = 8,
     SVD_THREADS = 30 * 1000,
     SVD_ROUNDS = 2,
     SEARCH_EFFORT = 400 * 1000 * 1000, /* pairs; past it, neighbours come from a sample */
-    SMOOTHING_STEPS = 6,
 };
 
-static struct dense place_threads(const struct sparse *values)
+static struct dense place_threads(const struct sparse *values, size_t most_axes)
 {
-    size_t rank = CLAMP(values->rows / THREADS_PER_AXIS, LEAST_RANK, RANK_LIMIT);
+    size_t rank =
+        CLAMP(values->rows / THREADS_PER_AXIS, LEAST_RANK, MIN(most_axes, SPACE_RANK_LIMIT));
     struct sparse sample = *values;
 
     sample.rows = MIN(sample.rows, SVD_THREADS);
@@ -80,28 +75,19 @@ static struct sparse link_both_ways(const struct sparse *nearest)
 }
 
 void semantic_space_build(struct semantic_space *space_r, const struct corpus *corpus,
-                          const struct example *examples, size_t count)
+                          const struct example *examples, size_t count,
+                          struct space_settings settings)
 {
-    thread_words_count(&space_r->threads, corpus, examples, count);
-    space_r->points = place_threads(&space_r->threads.values);
+    thread_words_count(&space_r->threads, corpus, examples, count, settings.keeps_boilerplate);
+    space_r->points = place_threads(&space_r->threads.values, settings.rank);
     space_r->nearest = find_nearest(&space_r->points, &space_r->threads.values);
     space_r->links = link_both_ways(&space_r->nearest);
-    space_r->smoothed = (struct dense){0};
-    for (unsigned step = 0; step < SMOOTHING_STEPS; step++) {
-        struct dense next =
-            sparse_multiply(&space_r->links, step == 0 ? &space_r->points : &space_r->smoothed);
-
-        dense_normalise_rows(&next);
-        dense_release(&space_r->smoothed);
-        space_r->smoothed = next;
-    }
 }
 
 void semantic_space_release(struct semantic_space *space)
 {
     thread_words_release(&space->threads);
     dense_release(&space->points);
-    dense_release(&space->smoothed);
     sparse_release(&space->nearest);
     sparse_release(&space->links);
 }

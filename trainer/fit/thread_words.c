@@ -34,6 +34,7 @@ struct thread_survey {
     const struct corpus *corpus;
     struct holders *passages; /* by hash; a collision is too small to matter */
     size_t slot_count;
+    bool keeps_boilerplate;
     float *weights;  /* by word */
     uint32_t *sizes; /* by row */
 };
@@ -140,7 +141,8 @@ static size_t count_words(const struct thread_survey *survey, size_t row, GArray
                 continue;
             if (counts[word] == 0)
                 met[met_count++] = word;
-            counts[word] += zone_counts[zone] * (zone == ZONE_SUBJECT ? 1 : share);
+            counts[word] +=
+                zone_counts[zone] * (zone == ZONE_SUBJECT || survey->keeps_boilerplate ? 1 : share);
         }
     }
     threads->own_shares[row] = own / total;
@@ -201,12 +203,14 @@ static size_t list_members(struct thread_words *threads, const struct corpus *co
     return count;
 }
 
-static void count_threads(struct thread_words *threads_r, const struct corpus *corpus)
+static void count_threads(struct thread_words *threads_r, const struct corpus *corpus,
+                          bool keeps_boilerplate)
 {
     const struct vocabulary_rules rules = {.shape.kind_lengths[TERM_WORD] = 1, .limit = WORD_LIMIT};
     size_t count = list_members(threads_r, corpus);
     g_autofree uint32_t *sizes = g_new(uint32_t, count);
-    struct thread_survey survey = {threads_r, corpus, .sizes = sizes};
+    struct thread_survey survey = {threads_r, corpus, .keeps_boilerplate = keeps_boilerplate,
+                                   .sizes = sizes};
     struct sparse *values = &threads_r->values;
 
     vocabulary_builder_run(&threads_r->terms, corpus, &rules);
@@ -224,7 +228,7 @@ static void count_threads(struct thread_words *threads_r, const struct corpus *c
 }
 
 void thread_words_count(struct thread_words *threads_r, const struct corpus *corpus,
-                        const struct example *examples, size_t count)
+                        const struct example *examples, size_t count, bool keeps_boilerplate)
 {
     struct corpus unlabelled = *corpus;
 
@@ -234,7 +238,7 @@ void thread_words_count(struct thread_words *threads_r, const struct corpus *cor
     for (size_t i = 0; i < count; i++)
         unlabelled.examples[i] =
             (struct example){.weight = 1, .thread = examples[i].thread, .words = examples[i].words};
-    count_threads(threads_r, &unlabelled);
+    count_threads(threads_r, &unlabelled, keeps_boilerplate);
     g_free(unlabelled.examples);
 }
 

@@ -1,6 +1,6 @@
 /*
  * A row of word values for each thread of a corpus, as the matter of the thread rather than its
- * trimmings: headers are left out, and signatures, footers and templates count for little.
+ * trimmings: headers are left out, and signatures, footers and templates can count for little.
  */
 #ifndef TRAINER_FIT_THREAD_WORDS_H
 #define TRAINER_FIT_THREAD_WORDS_H
@@ -25,7 +25,7 @@ static inline size_t thread_size(const struct thread_words *threads, size_t row)
 
 /* `examples` are one or more of the corpus's, sorted or not. */
 void thread_words_count(struct thread_words *threads_r, const struct corpus *corpus,
-                        const struct example *examples, size_t count);
+                        const struct example *examples, size_t count, bool keeps_boilerplate);
 void thread_words_release(struct thread_words *threads);
 
 #endif

@@ -31,7 +31,8 @@ static void build_space(struct pile *pile)
 
     for (size_t i = 0; i < pile->messages->len; i++)
         examples[i] = *((struct pile_message *)pile->messages->pdata[i])->example;
-    semantic_space_build(&pile->space, pile->corpus, examples, pile->messages->len);
+    semantic_space_build(&pile->space, pile->corpus, examples, pile->messages->len,
+                         (struct space_settings){.rank = SPACE_RANK_LIMIT});
 }
 
 /* Who wrote all of a thread, or 0. */
@@ -46,7 +47,8 @@ static uint64_t sole_sender(const struct pile *pile, size_t row)
     return member(pile, starts[row])->sender;
 }
 
-/* Whether what is most like a thread's messages, in it or near it, is nearly all by their sender. */
+/* Whether what is most like a thread's messages, in it or near it, is nearly all by their sender.
+ */
 static bool is_notice(const struct pile *pile, size_t row, const uint64_t *senders)
 {
     const size_t least_alike = 5;
