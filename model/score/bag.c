@@ -81,6 +81,8 @@ static bool count_kind(struct bag_counter *counter, const struct vocabulary *voc
 
         entries[i] = entry_make(number, counts[number]);
         counts[number] = 0;
+        if (vocabulary->weights != NULL) /* the trainer counts before it has any */
+            __builtin_prefetch(&vocabulary->weights[number]);
     }
     bag->entries = entries;
     for (size_t kind = cursor.kind; kind < TERM_KINDS; kind++)
@@ -121,8 +123,10 @@ static bool count_kinds(struct bag_counter *counter, const struct vocabulary *vo
 bool bag_count_rest(struct bag_counter *counter, const struct vocabulary *vocabulary,
                     const struct words *words, struct bag *bag)
 {
-    return count_kinds(counter, vocabulary, (struct term_cursor){words, .kind = TERM_WORD + 1},
-                       TERM_TEXT_KINDS, bag);
+    struct term_cursor cursor = {words, .kind = TERM_WORD + 1,
+                                 .paired_words = vocabulary->shape.paired_words};
+
+    return count_kinds(counter, vocabulary, cursor, TERM_TEXT_KINDS, bag);
 }
 
 bool bag_count_context(struct bag_counter *counter, const struct vocabulary *vocabulary,

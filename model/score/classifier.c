@@ -64,34 +64,54 @@ static void vote(struct verdict *verdict, const struct scorer *scorer)
 }
 
 /* `words` is NULL if the segmenter ran out of memory. */
-static bool score_text(struct classifier *classifier, const struct model_data *data,
-                       enum method method, const struct words *words)
+static bool score_words(struct classifier *classifier, const struct model_data *data,
+                        enum method method, const struct words *words)
 {
-    struct scorer *scorer = &classifier->trace.scorer;
-    struct bag *bag = &classifier->trace.bag;
+    struct trace *trace = &classifier->trace;
 
-    classifier->trace.words = words;
-    if (words == NULL || !bag_count_words(&classifier->counter, &data->vocabulary, words, bag) ||
-        !scorer_add_words(scorer, data, method, bag))
+    trace->words = words;
+    return words != NULL &&
+           bag_count_words(&classifier->counter, &data->vocabulary, words, &trace->bag) &&
+           scorer_add_words(&trace->scorer, data, method, &trace->bag);
+}
+
+static bool score_rest(struct classifier *classifier, const struct model_data *data,
+                       enum method method)
+{
+    struct trace *trace = &classifier->trace;
+
+    if (trace->scorer.wants_rest &&
+        !bag_count_rest(&classifier->counter, &data->vocabulary, trace->words, &trace->bag))
         return false;
-    if (scorer->wants_rest && !bag_count_rest(&classifier->counter, &data->vocabulary, words, bag))
+    return scorer_add_rest(&trace->scorer, data, method, &trace->bag);
+}
+
+static bool score_text(struct classifier *classifier, const struct model_data *data,
+                       enum method method, const struct text *text)
+{
+    struct segmenter *segmenter = classifier->segmenter;
+    struct trace *trace = &classifier->trace;
+
+    if (!score_words(classifier, data, method,
+                     scorer_tries_opening(data, method) ? segmenter_open(segmenter, text)
+                                                        : segmenter_run(segmenter, text)))
         return false;
-    return scorer_add_rest(scorer, data, method, bag);
+    if (trace->words->complete || scorer_opening_may_do(&trace->scorer, &trace->bag)) {
+        if (!score_rest(classifier, data, method))
+            return false;
+        if (trace->words->complete || scorer_opening_is_clear(&trace->scorer, data))
+            return true;
+    }
+    return score_words(classifier, data, method, segmenter_finish(segmenter)) &&
+           score_rest(classifier, data, method);
 }
 
 static bool score(struct classifier *classifier, const struct model_data *data, enum method method,
                   const struct text *text)
 {
-    struct segmenter *segmenter = classifier->segmenter;
     struct trace *trace = &classifier->trace;
-    bool opening_first = scorer_tries_opening(data, method);
 
-    if (!score_text(classifier, data, method,
-                    opening_first ? segmenter_open(segmenter, text)
-                                  : segmenter_run(segmenter, text)))
-        return false;
-    if (!trace->words->complete && !scorer_opening_is_clear(&trace->scorer, data) &&
-        !score_text(classifier, data, method, segmenter_finish(segmenter)))
+    if (!score_text(classifier, data, method, text))
         return false;
     if (scorer_is_stacked(data, method) &&
         !bag_count_context(&classifier->counter, &data->vocabulary, trace->words, context_of(text),

@@ -147,6 +147,12 @@ bool scorer_tries_opening(const struct model_data *data, enum method method)
     return data->manifest.opening_lead > 0 && uses(method, METHOD_SR);
 }
 
+/* Where words leave a doubt, more words settle it as well as the other terms do. */
+bool scorer_opening_may_do(const struct scorer *scorer, const struct bag *bag)
+{
+    return !scorer->wants_rest || bag->skimmed;
+}
+
 bool scorer_opening_is_clear(const struct scorer *scorer, const struct model_data *data)
 {
     return scores_lead(scorer->sr, manifest_class_count(&data->manifest)) >=

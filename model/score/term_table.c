@@ -6,7 +6,8 @@
 #endif
 
 enum {
-    BATCH = 256
+    BATCH = 256,
+    GROUPS_AT_ONCE = 3,
 };
 
 /* Dense rows that are ready to add. Finding them all first lets their cache misses overlap. */
@@ -27,20 +28,36 @@ static void add_batch_plain(const struct batch *batch, size_t category_count, fl
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static void add_batch_avx2(const struct batch *batch,
-                                                           size_t category_count, float *sums)
-{
-    for (size_t first = 0; first < category_count; first += TABLE_LANES) {
-        __m256 sum = _mm256_loadu_ps(sums + first);
+#define AVX2 __attribute__((target("avx2")))
 
-        for (size_t i = 0; i < batch->count; i++) {
-            __m128i bytes = _mm_loadu_si64(batch->weights[i] + first);
+AVX2 static inline void add_groups(const struct batch *batch, size_t first, size_t groups,
+                                   float *sums)
+{
+    __m256 totals[GROUPS_AT_ONCE];
+
+    memcpy(totals, sums + first, groups * sizeof(*totals));
+    for (size_t i = 0; i < batch->count; i++) {
+        for (size_t group = 0; group < groups; group++) {
+            __m128i bytes = _mm_loadu_si64(batch->weights[i] + first + group * TABLE_LANES);
             __m256 weights = _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(bytes));
 
-            sum = _mm256_add_ps(sum, _mm256_mul_ps(_mm256_set1_ps(batch->factors[i]), weights));
+            totals[group] = _mm256_add_ps(
+                totals[group], _mm256_mul_ps(_mm256_set1_ps(batch->factors[i]), weights));
         }
-        _mm256_storeu_ps(sums + first, sum);
     }
+    memcpy(sums + first, totals, groups * sizeof(*totals));
+}
+
+/* Several groups of lanes go together, since each addition has to wait for the one before it. */
+AVX2 static void add_batch_avx2(const struct batch *batch, size_t category_count, float *sums)
+{
+    size_t first = 0;
+
+    for (; first + (size_t)(GROUPS_AT_ONCE - 1) * TABLE_LANES < category_count;
+         first += (size_t)GROUPS_AT_ONCE * TABLE_LANES)
+        add_groups(batch, first, GROUPS_AT_ONCE, sums);
+    for (; first < category_count; first += TABLE_LANES)
+        add_groups(batch, first, 1, sums);
 }
 #endif
 

@@ -46,12 +46,15 @@ static size_t next_pairs(struct term_cursor *cursor, struct term *terms)
     const struct word *list = cursor->words->list;
     size_t end = cursor->words->count;
     uint64_t previous = cursor->previous;
+    size_t limit = cursor->paired_words > 0 ? cursor->paired_words : SIZE_MAX;
+    size_t spaced = cursor->spaced_words;
     size_t count = 0;
     size_t i = cursor->next;
 
-    for (; i < end && count < TERM_BATCH; i++) {
+    for (; i < end && count < TERM_BATCH && spaced < limit; i++) {
         bool pairs = terms_joins_pairs(cursor->words, i);
 
+        spaced += list[i].kind == WORD_ASCII || list[i].kind == WORD_SPACED;
         if (i > 0 && list[i].zone != list[i - 1].zone)
             previous = 0;
         terms[count] =
@@ -61,6 +64,7 @@ static size_t next_pairs(struct term_cursor *cursor, struct term *terms)
     }
     cursor->next = i;
     cursor->previous = previous;
+    cursor->spaced_words = spaced;
     return count;
 }
 

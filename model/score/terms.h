@@ -41,11 +41,15 @@ struct term {
     uint32_t zone;
 };
 
-/* Set `words` and `kind`, and for the context stage's kinds `context`; zero the rest. */
+/* Set `words`, `kind`, `paired_words`, and for the context stage `context`; zero the rest. */
 struct term_cursor {
     const struct words *words;
     struct context_span context;
     enum term_kind kind;
+    /* Unless this is 0, pairs end after so many spaced words: later ones cost more than they tell.
+     */
+    size_t paired_words;
+    size_t spaced_words; /* passed so far */
     size_t next;
     uint64_t previous; /* the last word's hash or character, for pairs */
 };

@@ -60,14 +60,18 @@ static bool shape_is_valid(const struct vocabulary_shape *shape)
     return shape->kind_ends[TERM_KINDS - 1] <= VOCABULARY_LIMIT;
 }
 
-/* Format 1 has fewer kinds, so its three arrays by kind are shorter. */
+/* Format 1 has fewer kinds, so its three arrays by kind are shorter, and has no `paired_words`. */
 static bool read_shape(struct vocabulary_shape *shape_r, struct section section)
 {
     const size_t tail = sizeof(*shape_r) - offsetof(struct vocabulary_shape, opening_words);
-    const size_t kinds = section.size == sizeof(*shape_r) ? TERM_KINDS : TERM_MARK + 1;
+    const size_t kinds = TERM_MARK + 1;
     const size_t array = kinds * sizeof(uint32_t);
     const char *stored = section.data;
 
+    if (section.size == sizeof(*shape_r)) {
+        memcpy(shape_r, stored, sizeof(*shape_r));
+        return true;
+    }
     if (section.size != 3 * array + tail)
         return false;
     *shape_r = (struct vocabulary_shape){0};

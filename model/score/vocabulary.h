@@ -22,6 +22,7 @@ struct vocabulary_shape {
     uint32_t kind_ends[TERM_KINDS];
     float kind_lengths[TERM_KINDS]; /* each kind's values are scaled to this length */
     float kind_floors[TERM_KINDS];  /* added to the squared length: a few terms stay short */
+    uint32_t paired_words;          /* for term_cursor */
     uint32_t opening_words;         /* a message's first words tend to say what it is about */
     /* What one occurrence counts for, in COUNT_UNITs: past the opening, and within it. */
     uint32_t zone_counts[2][ZONE_COUNT];

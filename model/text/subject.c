@@ -108,7 +108,7 @@ static const char *mark_end(const char *start, const char *end, bool *is_reply_r
     ptrdiff_t at = 0;
 
     if (memchr(start, ':', (size_t)length) == NULL &&
-        memmem(start, (size_t)length, WIDE_COLON, strlen(WIDE_COLON)) == NULL)
+        memchr(start, *WIDE_COLON, (size_t)length) == NULL)
         return NULL;
     while (at < length) {
         U8_NEXT(start, at, length, c);

@@ -20,6 +20,7 @@ static struct hyperparams usual_hyperparams(size_t category_count)
                                           [TERM_SENDER] = 0.45F,
                                           [TERM_PARTICIPANT] = 0.5F,
                                           [TERM_FILE_NAME] = 0.3F},
+        .vocabulary.shape.paired_words = 160,
         .vocabulary.shape.opening_words = 80,
         /* subject, headers, body, quoted, signature */
         .vocabulary.shape.zone_counts = {{40, 8, 8, 8, 8}, {40, 8, 20, 20, 20}},

@@ -117,10 +117,11 @@ static void histogram_kind(void *context, size_t kind, size_t end G_GNUC_UNUSED,
         struct words words =
             kind < TERM_SENDER ? corpus_words(survey->corpus, example, buffer) : (struct words){0};
 
-        histogram_message(
-            survey, &histogram,
-            (struct term_cursor){&words, survey->corpus->examples[example].context, .kind = kind},
-            i + 1);
+        histogram_message(survey, &histogram,
+                          (struct term_cursor){&words, survey->corpus->examples[example].context,
+                                               .kind = kind,
+                                               .paired_words = survey->rules->shape.paired_words},
+                          i + 1);
     }
     survey->histograms[kind] = histogram;
 }
