@@ -155,6 +155,17 @@ static size_t add_grams(const struct words *words, size_t index, struct term *te
     return 2 * digits > word->length ? 0 : count;
 }
 
+/* Among syllabic words, the grams of a few names would be scaled up to outweigh the text. */
+static bool opens_with_letters(const struct words *words)
+{
+    size_t count = words->count < GRAM_WORDS ? words->count : GRAM_WORDS;
+    size_t syllabic = 0;
+
+    for (size_t i = 0; i < count; i++)
+        syllabic += words->list[i].kind == WORD_SYLLABIC;
+    return 4 * syllabic <= count;
+}
+
 static size_t next_grams(struct term_cursor *cursor, struct term *terms)
 {
     const struct words *words = cursor->words;
@@ -207,7 +218,7 @@ size_t terms_next(struct term_cursor *cursor, struct term terms_r[TERM_BATCH])
     case TERM_PART:
         return next_parts(cursor, terms_r);
     case TERM_GRAM:
-        return next_grams(cursor, terms_r);
+        return opens_with_letters(cursor->words) ? next_grams(cursor, terms_r) : 0;
     case TERM_SUBJECT:
         return next_subject_words(cursor, terms_r);
     case TERM_SENDER:

@@ -22,46 +22,32 @@ enum view {
     VIEWS,
 };
 
-/* Fitted to replays of real mailboxes. */
-static const float usual_weights[STACK_FEATURES] = {
-    [FEATURE_SR] = 3.4F,
-    [FEATURE_IMCM] = 0.75F,
-    [FEATURE_SIZE] = -1.15F,
-    [FEATURE_NONE] = 0.3F,
-    [FEATURE_TABLE] = 5,
-    [FEATURE_LATELY] = 0.2F,
-    [FEATURE_JUST_NOW] = 0.2F,
-    [FEATURE_SENDER_SEEN] = 1.3F,
-    [FEATURE_CLUES + CLUE_SENDER] = 0.2F,
-    [FEATURE_CLUES + CLUE_PARTICIPANTS] = 0.4F,
-    [FEATURE_CLUES + CLUE_LIST] = 1,
-    [FEATURE_CLUES + CLUE_THREAD] = 1,
-    [FEATURE_CLUES + CLUE_SUBJECT] = 0.8F,
+/* What a weight tends to be, and how firmly it is held there. */
+struct prior {
+    float weight;
+    float pull;
 };
 
 /*
- * How firmly each is held there. Where there are dates, held-out mail lies further from its model
- * than live mail will, and lacks much of the youngest categories: it misjudges what depends on
- * time.
+ * For mail without dates, and with them. The second come from replays of people's folders, where
+ * who wrote lately says as much as the words do. Held-out mail lies further from its model than
+ * live mail will, so it is not trusted on what depends on time.
  */
-static float pull_on(size_t feature, bool dated)
-{
-    switch (feature) {
-    case FEATURE_SR:
-    case FEATURE_TABLE:
-        return 3;
-    case FEATURE_NONE:
-    case FEATURE_CLUES + CLUE_LIST:
-    case FEATURE_CLUES + CLUE_THREAD:
-        return 10;
-    case FEATURE_SIZE:
-    case FEATURE_LATELY:
-    case FEATURE_JUST_NOW:
-        return dated ? 5000 : 20;
-    default:
-        return dated ? 200 : 20;
-    }
-}
+static const struct prior priors[STACK_FEATURES][2] = {
+    [FEATURE_SR] = {{7, 3}, {3.4F, 3}},
+    [FEATURE_IMCM] = {{0.35F, 20}, {0.75F, 200}},
+    [FEATURE_SIZE] = {{-0.7F, 20}, {-1.15F, 5000}},
+    [FEATURE_NONE] = {{0.3F, 10}, {0.3F, 10}},
+    [FEATURE_TABLE] = {{1.4F, 3}, {5, 3}},
+    [FEATURE_LATELY] = {{0, 1}, {0.2F, 5000}},
+    [FEATURE_JUST_NOW] = {{0, 1}, {0.2F, 5000}},
+    [FEATURE_SENDER_SEEN] = {{1, 20}, {1.3F, 200}},
+    [FEATURE_CLUES + CLUE_SENDER] = {{0.2F, 20}, {0.2F, 200}},
+    [FEATURE_CLUES + CLUE_PARTICIPANTS] = {{0.4F, 20}, {0.4F, 200}},
+    [FEATURE_CLUES + CLUE_LIST] = {{1.5F, 10}, {1.5F, 10}},
+    [FEATURE_CLUES + CLUE_THREAD] = {{2, 10}, {1, 10}},
+    [FEATURE_CLUES + CLUE_SUBJECT] = {{0.8F, 20}, {0.8F, 200}},
+};
 
 static const float text_alone_weight = 0.3F;
 
@@ -200,15 +186,16 @@ void stack_fit(struct model_data *data, const struct dataset *held_out,
     float *weights = data->manifest.stack_weights;
     float pulls[STACK_FEATURES];
 
-    memcpy(weights, usual_weights, sizeof(usual_weights));
+    for (size_t i = 0; i < STACK_FEATURES; i++) {
+        weights[i] = priors[i][corpus->dated].weight;
+        pulls[i] = priors[i][corpus->dated].pull;
+    }
     /* The less SR's table was balanced, the more it favours large classes already. */
     weights[FEATURE_SIZE] += 0.5F * hyperparams->table.balance;
     if (!context) {
         weights[FEATURE_SR] += weights[FEATURE_TABLE];
         memset(&weights[FEATURE_TABLE], 0, (STACK_FEATURES - FEATURE_TABLE) * sizeof(float));
     }
-    for (size_t i = 0; i < STACK_FEATURES; i++)
-        pulls[i] = pull_on(i, corpus->dated);
     parallel_for(dataset_size(&excerpt), MESSAGES_PER_JOB, view_messages, &regression);
     newton_fit(weights, pulls, STACK_FEATURES, add_samples, &regression);
     /* Guesses miss some of the mail that fits no category, so that class gets a head start. */

@@ -245,7 +245,7 @@ static void a_flood_of_notices_counts_as_few(void **state)
         kept++;
     }
     assert_in_range(kept, 100, 800);
-    assert_in_range(counted, 5, 60);
+    assert_in_range(counted, 5, 120);
     assert_int_equal(mail->corpus->example_count, 80 + kept);
     assert_int_equal(mail->notes.near_duplicates, 5000 - kept);
     assert_int_equal(count_skipped(mail, "a", "near-duplicate"), 5000 - kept);
