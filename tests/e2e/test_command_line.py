@@ -8,7 +8,9 @@ import pytest
 
 from support.programs import BUILD, SAMPLE_TRAIN, SAMPLE_UNSEEN, mailvane, needs_root, program, run
 
-COMMANDS = "train classify eval report explain filter terms related info rollback check".split()
+COMMANDS = (
+    "train classify eval report explain filter terms related suggest info rollback check"
+).split()
 MESSAGE = SAMPLE_UNSEEN / "billing-en.eml"
 EX_USAGE, EX_NOINPUT, EX_UNAVAILABLE, EX_IOERR, EX_CONFIG = 64, 66, 69, 74, 78
 
