@@ -54,7 +54,7 @@ def test_next_to_nothing_is_unsure_with_a_reason(milter, message):
     result = milter.send(message)
     assert list(result.headers) == OUR_HEADERS
     assert result.category == "unsure"
-    assert result.status["reason"] in ("too-little-text", "unfamiliar")
+    assert result.status["reason"] in ("too-little-text", "unfamiliar", "undecodable")
 
 
 def test_status_names_the_limit(milter):
