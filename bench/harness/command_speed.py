@@ -6,7 +6,6 @@ import email.policy
 import functools
 import time
 from pathlib import Path
-from typing import Optional
 
 from harness import peers, product, tuned_svm
 from harness.corpora import all_mail, as_one_mbox, corpus, message_files, one_message
@@ -28,22 +27,17 @@ def fasttext() -> Figures:
     """`classify` on raw 20news, beside fastText on ready-cut words"""
     texts = peers.corpus_words("20news/test").texts
     every, first = peers.write_lines(texts), peers.write_lines(texts[:1])
-    models = {dimensions: peers.fasttext_model(peers.corpus_words("20news/train"), dimensions)
-              for dimensions in [20, 100]}
+    predict = ["fasttext", "predict", peers.fasttext_model(peers.corpus_words("20news/train"))]
 
-    def peer_cpu(dimensions: int) -> float:
-        predict = ["fasttext", "predict", models[dimensions]]
+    def peer_cpu() -> float:
         return (timed([*predict, every]).cpu - timed([*predict, first]).cpu) / (len(texts) - 1)
 
     our_cpu = functools.partial(
         product.classify_cpu, product.default_model("20news"), as_one_mbox("20news/test"),
         len(texts), one_message("20news/test"))
-    ours, small, large = medians(ROUNDS, our_cpu, lambda: peer_cpu(20), lambda: peer_cpu(100))
-    goals: list[tuple[int, float, float, Optional[float]]] = [
-        (20, small, 1.6, 2.5), (100, large, 1, None)]
-    for dimensions, theirs, floor, target in goals:
-        yield Figure(f"classify 20news / fastText, {dimensions} dimensions", theirs / ours,
-                     "x as fast", per_message(ours, "fastText", theirs), floor, target)
+    ours, theirs = medians(ROUNDS, our_cpu, peer_cpu)
+    yield Figure(f"classify 20news / fastText, {peers.DIMENSIONS} dimensions", theirs / ours,
+                 "x as fast", per_message(ours, "fastText", theirs), 1.6, 2.5)
 
 
 def bogofilter() -> Figures:

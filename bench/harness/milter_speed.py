@@ -86,9 +86,9 @@ def size() -> Figures:
     """the 20news model's size, and the milter's resident memory"""
     model = product.default_model("20news")
     loaded = product.json_lines("info", "-m", model)[0]["size"]
-    peer = peers.fasttext_model(peers.corpus_words("20news/train"), 100).stat().st_size
+    peer = peers.fasttext_model(peers.corpus_words("20news/train")).stat().st_size
     yield Figure("model files that the milter loads", loaded / MEGABYTE, "MB",
-                 f"fastText at 100 dimensions {peer / MEGABYTE:.1f} MB", 20, 10,
+                 f"fastText at {peers.DIMENSIONS} dimensions {peer / MEGABYTE:.1f} MB", 20, 10,
                  at_most=True, digits=1)
     with milters.mailvane(model) as server:
         milters.pass_mail(server, message_files("20news/test"))

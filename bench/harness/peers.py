@@ -19,6 +19,7 @@ from harness.support import run
 from harness.usage import timed
 
 ZONES = ["subject", "headers", "body", "quoted", "signature"]
+DIMENSIONS = 20  # of fastText, whose default of 100 is slower
 
 
 class Words(NamedTuple):
@@ -86,18 +87,18 @@ def write_lines(lines: list[str]) -> Path:
     return path
 
 
-def fasttext_model(words: Words, dimensions: int) -> Path:
+def fasttext_model(words: Words) -> Path:
     def make(folder: Path) -> None:
         lines = write_lines([f"__label__{label} {text}" for label, text in zip(*words)])
         timed(["fasttext", "supervised", "-input", lines, "-output", folder / "model",
-               "-dim", dimensions, "-epoch", 50, "-lr", 1.0, "-thread", os.cpu_count()])
+               "-dim", DIMENSIONS, "-epoch", 50, "-lr", 1.0, "-thread", os.cpu_count()])
         (folder / "model.vec").unlink()
 
-    return cached(f"fasttext-{dimensions}-{digest(words)}", make) / "model.bin"
+    return cached(f"fasttext-{DIMENSIONS}-{digest(words)}", make) / "model.bin"
 
 
 def fasttext_accuracy(train: Words, test: Words) -> float:
-    found = run("fasttext", "predict", fasttext_model(train, 20), write_lines(test.texts)).stdout
+    found = run("fasttext", "predict", fasttext_model(train), write_lines(test.texts)).stdout
     labels = str(found).replace("__label__", "").split("\n")
     return sum(label == truth for label, truth in zip(labels, test.labels)) / len(test.labels)
 
