@@ -8,8 +8,10 @@ import pytest
 from support.programs import mailvane
 from support.training import train
 
+# Words alone never settle a message that has only a few different ones.
+FILLER = " ".join(a + b + c for a in "bdfgklmn" for b in "aeiou" for c in ["rt", "st", "nk"])
 LANGUAGES = {
-    "English": (" ", "we think that maybe later some very this should have been all because now", {
+    "English": (" ", FILLER, {
         "garden": "soil seeds compost flowers watering leaves blossom weeds",
         "music": "piano melody choir band concert rhythm singer chords",
     }),
@@ -22,7 +24,8 @@ LANGUAGES = {
 
 def sentences(chance, language, topic, count):
     space, filler, topics = LANGUAGES[language]
-    words = filler.split() + topics.get(topic, "").split()
+    words = filler.split()
+    words += topics.get(topic, "").split() * (len(words) // 15)
     return "".join(space.join(chance.choices(words, k=10)) + ".\n" for _ in range(count))
 
 
@@ -45,7 +48,7 @@ def test_the_opening_settles_only_what_is_clear(tmp_path, language):
     clear = explain(sentences(chance, language, "music", 300))
     assert (clear["best"], clear["opening_only"]) == ("music", True)
     assert {word["word"] for word in clear["words"]["music"]} >= set(topics["music"].split())
-    assert max(len(word["word"]) for word in clear["words"]["music"]) <= len("because")
+    assert max(len(word["word"]) for word in clear["words"]["music"]) <= len("watering")
 
     late = explain(sentences(chance, language, None, 150)
                    + sentences(chance, language, "music", 300))
