@@ -181,7 +181,7 @@ def chosen_labels() -> Figures:
 
 def large_pile() -> Figures:
     """100,000 generated messages as a pile, against training on them with their labels"""
-    pile = generated(100_000, 20) / "train"
+    pile = generated(100_000, 10) / "train"
     few = write_archive({category: read_messages(path)[:10]
                          for category, path in categories(pile).items()}, scratch())
     model = scratch() / "model"

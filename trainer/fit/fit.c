@@ -121,7 +121,7 @@ static void release_terms(struct fitting *fitting)
     vocabulary_builder_release(&fitting->terms);
 }
 
-/* Unsorted mail that does not help leaves no trace in the model. */
+/* Unsorted mail that does not help is not counted, not even for the vocabulary. */
 static bool take_in_unsorted(struct fitting *fitting, const struct corpus *corpus,
                              struct unsorted_report *report)
 {

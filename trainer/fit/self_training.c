@@ -15,7 +15,7 @@ enum {
     TRIAL_UNSORTED_LIMIT = 6000,
     FOLDS = 5,
     ENOUGH_JUDGED = 1000,
-    ROUNDS = 2, /* of guessing; each table has learnt from the guesses before */
+    ROUNDS = 3, /* of guessing; each table has learnt from the guesses before */
 };
 
 struct self_training {
