@@ -194,12 +194,12 @@ void clusters_find(struct clusters *clusters_r, const struct semantic_space *spa
     }
 
     struct merging merging = merging_start(clusters_r, space);
-    g_autofree uint32_t *numbers = g_new(uint32_t, count);
+    g_autofree uint32_t *numbers = g_new0(uint32_t, count);
     uint32_t numbered = 0;
 
     while (merging.left > wanted)
         merge_closest(&merging);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < merging.count; i++)
         numbers[i] = merging.into[i] == i ? numbered++ : numbers[merging.into[i]];
     for (size_t row = 0; row < points->rows; row++) {
         if (clusters_r->of[row] != NO_ROW)
