@@ -6,10 +6,16 @@
 enum {
     /* Training holds a float for each term and category. */
     WEIGHT_LIMIT = 100 * 1000 * 1000,
+    MANY_CLASSES = 300,
+    LONG_MAIL = 100, /* words */
+    MEASURED_MESSAGES = 200,
 };
 
-static struct hyperparams usual_hyperparams(size_t category_count)
+static struct hyperparams usual_hyperparams(const struct corpus *corpus)
 {
+    size_t category_count = corpus->class_count;
+    size_t imcm_documents = CLAMP(100 * category_count, 3000, 20 * 1000);
+
     return (struct hyperparams){
         .vocabulary.shape.kind_lengths = {[TERM_WORD] = 1,
                                           [TERM_PAIR] = 1.2F,
@@ -25,7 +31,7 @@ static struct hyperparams usual_hyperparams(size_t category_count)
         /* subject, headers, body, quoted, signature */
         .vocabulary.shape.zone_counts = {{40, 8, 8, 8, 8}, {40, 8, 20, 20, 20}},
         .vocabulary.shape.damped = true,
-        .vocabulary.limit = 600 * 1000,
+        .vocabulary.limit = MIN(300 * 1000 + 5 * corpus->example_count, 600 * 1000),
         .weighting = {.idf_power = 1, .purity_power = 0.35F, .mark_length = 0.3F, .floor = 2},
         .table = {.lambda = 0.7F,
                   .dropout = 0.3F,
@@ -38,12 +44,13 @@ static struct hyperparams usual_hyperparams(size_t category_count)
                           .recency = 8,
                           .passes = 3,
                           .context_word_rows = 30 * 1000},
-        .imcm = {.rank = MIN(20 + category_count, 160),
+        .imcm = {.rank = MIN(20 + category_count, 96),
                  .topic_count = 1,
                  .label_value = 0.15F,
                  .rounds = 1,
-                 .word_limit = MIN(10 * 1000 + 500 * category_count, 40 * 1000),
-                 .document_limit = CLAMP(100 * category_count, 3000, 20 * 1000)},
+                 .word_limit =
+                     MIN(10 * 1000 + 500 * category_count, 200 * 1000 * 1000 / imcm_documents),
+                 .document_limit = imcm_documents},
         .imcm_votes = 12,
         .learn_vote_strength = true,
         .exemplar_count = 20 * 1000,
@@ -55,6 +62,30 @@ static struct hyperparams usual_hyperparams(size_t category_count)
                   .close_lead = 0.04F,
                   .contested_top = 0.1F},
     };
+}
+
+static size_t mean_words(const struct corpus *corpus)
+{
+    g_autoptr(GArray) buffer = g_array_new(false, false, sizeof(struct word));
+    size_t count = MIN(corpus->example_count, MEASURED_MESSAGES);
+    size_t total = 0;
+
+    for (size_t i = 0; i < count; i++)
+        total += corpus_words(corpus, i, buffer).count;
+    return total / MAX(count, 1);
+}
+
+/*
+ * Hundreds of categories leave room for few terms, and every term costs time for each of them. Long
+ * mail is then better served by keeping its rare words than its common pairs and parts.
+ */
+static void use_words_alone(struct hyperparams *hyperparams)
+{
+    for (size_t kind = TERM_WORD + 1; kind < TERM_TEXT_KINDS; kind++)
+        hyperparams->vocabulary.shape.kind_lengths[kind] = 0;
+    hyperparams->table.lambda /= 3;
+    hyperparams->table.passes = 2;
+    hyperparams->context_table.passes = 1;
 }
 
 /* The papers' terms: words alone, each by its plain count. */
@@ -89,8 +120,10 @@ static void use_whole_dictionary(struct hyperparams *hyperparams, const struct c
 struct hyperparams hyperparams_start(const struct fit_settings *settings,
                                      const struct corpus *corpus)
 {
-    struct hyperparams hyperparams = usual_hyperparams(corpus->class_count);
+    struct hyperparams hyperparams = usual_hyperparams(corpus);
 
+    if (corpus->class_count > MANY_CLASSES && mean_words(corpus) > LONG_MAIL)
+        use_words_alone(&hyperparams);
     if (settings->weighting == WEIGHTING_COUNTS)
         use_counts(&hyperparams);
     if (settings->sr_whole_dictionary)

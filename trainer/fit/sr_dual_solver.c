@@ -7,6 +7,7 @@
  */
 #include "trainer/fit/sr_dual_solver.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "trainer/base/parallel.h"
@@ -17,7 +18,8 @@
 enum {
     ROWS_AHEAD = 24, /* fetched before they are needed */
     VECTOR_LANES = 8,
-    MOST_LANES = 32,
+    USUAL_LANES = 32,
+    MOST_LANES = 64, /* for so many categories that there are blocks to spare for every core */
 };
 
 struct problem {
@@ -47,27 +49,36 @@ static inline void add_scaled(float *restrict sum, const float *restrict row, fl
 }
 
 /* Moves one message's coefficients to their best values. False if they were there already. */
-static bool find_steps(struct descent *descent, size_t i, const float *scores, float square,
-                       float *steps_r)
+__attribute__((always_inline)) static inline bool find_steps(struct descent *descent, size_t i,
+                                                             const float *scores, float square,
+                                                             float *steps_r, size_t lanes)
 {
     const struct problem *problem = descent->problem;
+    const struct objective *objective = &problem->objective;
     uint32_t category = dataset_example(problem->dataset, i)->category;
-    float *coefficients = descent->coefficients + i * problem->lanes;
-    float lambda = problem->objective.lambdas[i];
-    bool moved = false;
+    size_t own = category - descent->first_category; /* past the lanes, if it is in another block */
+    float *coefficients = descent->coefficients + i * lanes;
+    float lambda = objective->lambdas[i];
+    float bound = problem->settings->one_sided ? 0 : INFINITY;
+    float after[MOST_LANES];
+    int moved = 0;
 
-    for (size_t lane = 0; lane < problem->lanes; lane++) {
-        bool own = descent->first_category + lane == category;
-        float target =
-            own ? problem->objective.own_targets[category] : problem->objective.other_target;
-        float before = coefficients[lane];
-        float after = before + (target - scores[lane] - lambda * before) / (square + lambda);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        float best = (objective->other_target - scores[lane] + square * coefficients[lane]) /
+                     (square + lambda);
 
-        if (problem->settings->one_sided)
-            after = own ? MAX(after, 0) : MIN(after, 0);
-        coefficients[lane] = after;
-        steps_r[lane] = after - before;
-        moved |= after != before;
+        after[lane] = MIN(best, bound);
+    }
+    if (own < lanes) {
+        float best = (objective->own_targets[category] - scores[own] + square * coefficients[own]) /
+                     (square + lambda);
+
+        after[own] = MAX(best, -bound);
+    }
+    for (size_t lane = 0; lane < lanes; lane++) {
+        steps_r[lane] = after[lane] - coefficients[lane];
+        coefficients[lane] = after[lane];
+        moved |= steps_r[lane] != 0;
     }
     return moved;
 }
@@ -100,7 +111,7 @@ __attribute__((always_inline)) static inline void visit_lanes(struct descent *de
     }
     for (size_t lane = 0; lane < lanes; lane++)
         scores[lane] = sums[lane] + descent->intercepts[script][lane];
-    if (!find_steps(descent, i, scores, square, steps))
+    if (!find_steps(descent, i, scores, square, steps, lanes))
         return;
     memcpy(sums, steps, lanes * sizeof(*sums));
     add_scaled(descent->intercepts[script], sums, freedom, lanes);
@@ -124,6 +135,9 @@ VECTORISED static void visit(struct descent *descent, size_t i)
         break;
     case 3 * VECTOR_LANES:
         visit_lanes(descent, i, 3 * VECTOR_LANES);
+        break;
+    case USUAL_LANES:
+        visit_lanes(descent, i, USUAL_LANES);
         break;
     default:
         visit_lanes(descent, i, MOST_LANES);
@@ -185,13 +199,15 @@ struct term_table sr_table_fit(const struct dataset *dataset, const struct vocab
                                const struct sr_table_settings *settings)
 {
     size_t categories = dataset->corpus->class_count;
-    size_t block_count = divide_up(categories, MOST_LANES);
+    bool wide = categories > (size_t)4 * MOST_LANES;
+    size_t block_count = divide_up(categories, wide ? MOST_LANES : USUAL_LANES);
     g_autofree float **blocks = g_new(float *, block_count);
     struct problem problem = {
         .dataset = dataset,
         .vocabulary = vocabulary,
         .settings = settings,
-        .lanes = divide_up(categories, block_count * VECTOR_LANES) * VECTOR_LANES,
+        .lanes =
+            wide ? MOST_LANES : divide_up(categories, block_count * VECTOR_LANES) * VECTOR_LANES,
         .blocks = blocks,
     };
 

@@ -50,6 +50,10 @@ static const struct prior priors[STACK_FEATURES][2] = {
 };
 
 static const float text_alone_weight = 0.3F;
+/* Later mail always holds surprises that the held-out mail did not. Replays show how many. */
+static const float caution = 0.82F;
+/* For the class "none": a wrong tag hides mail, and a missing one only leaves it where it was. */
+static const float head_start = 0.8F;
 
 struct sample {
     float weight; /* 0 for a view that is not used */
@@ -198,9 +202,9 @@ void stack_fit(struct model_data *data, const struct dataset *held_out,
     }
     parallel_for(dataset_size(&excerpt), MESSAGES_PER_JOB, view_messages, &regression);
     newton_fit(weights, pulls, STACK_FEATURES, add_samples, &regression);
-    /* Guesses miss some of the mail that fits no category, so that class gets a head start. */
-    if (class_count < corpus->class_count)
-        weights[FEATURE_NONE] = 1;
+    for (size_t i = 0; i < STACK_FEATURES && corpus->dated; i++)
+        weights[i] *= caution;
+    weights[FEATURE_NONE] += head_start;
     scorers_free(regression.scorers);
     dataset_release(&excerpt);
 }

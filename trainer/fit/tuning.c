@@ -11,6 +11,7 @@ enum {
     /* Settings are compared on an excerpt, so that tuning does not grow with the archive. */
     LEARNING_LIMIT = 30 * 1000,
     LEARNING_EFFORT = 3 * 1000 * 1000, /* messages times categories */
+    LEAST_PER_CLASS = 10,
     JUDGING_LIMIT = 5000,
     /* With more, one table keeps the cores busy, and several at once would take much memory. */
     FEW_CATEGORIES = 32,
@@ -182,7 +183,11 @@ void tuning_run(struct model_builder *builder, struct hyperparams *hyperparams,
         .judging = dataset_excerpt(held_out, JUDGING_LIMIT),
     };
 
-    choose_table(&tuning, hyperparams);
+    /* A few messages of each class would favour settings that do not suit the whole. */
+    if (dataset_size(&tuning.learning) >=
+        MIN(dataset_size(builder->dataset),
+            LEAST_PER_CLASS * builder->dataset->corpus->class_count))
+        choose_table(&tuning, hyperparams);
     dataset_release(&tuning.learning);
     dataset_release(&tuning.judging);
 }

@@ -17,7 +17,7 @@ enum {
 /* How far a kind is favoured when terms compete for room. */
 static uint32_t priority_of(size_t kind)
 {
-    return kind == TERM_WORD || kind >= TERM_SENDER ? 2 : 1;
+    return kind == TERM_WORD || kind >= TERM_SENDER ? 6 : kind == TERM_PAIR ? 2 : 3;
 }
 
 struct slot {
@@ -130,7 +130,7 @@ static void histogram_kind(void *context, size_t kind, size_t end G_GNUC_UNUSED,
 static uint32_t least_priority(const struct survey *survey)
 {
     enum {
-        TIERS = 1024
+        TIERS = 4096
     };
     size_t sizes[TIERS] = {0};
     size_t total = 0;
