@@ -57,6 +57,7 @@ void stack_features(const struct stack_input *input, stack_row *rows_r)
     for (size_t class = 0; class < input->class_count; class ++) {
         const stack_row row = {
             [FEATURE_SR] = saturate(input->sr[class], sr_knee),
+            [FEATURE_SR_LINEAR] = input->sr[class] / (2 * sr_knee),
             [FEATURE_IMCM] = logf(least_share + per_vote * input->imcm[class]),
             [FEATURE_SIZE] = input->priors[class].size,
             [FEATURE_NONE] = class == input->category_count ? 1.0F : 0,

@@ -10,6 +10,7 @@
 
 enum stack_feature {
     FEATURE_SR,
+    FEATURE_SR_LINEAR, /* where SR is sure, it should not be outvoted among the contenders */
     FEATURE_IMCM,
     FEATURE_SIZE,
     FEATURE_NONE, /* 1 for that class */

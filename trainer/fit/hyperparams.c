@@ -56,11 +56,11 @@ static struct hyperparams usual_hyperparams(const struct corpus *corpus)
         .exemplar_count = 20 * 1000,
         .exemplars = {.words = 32, .postings = 32},
         .sr.shortlist = 24,
-        .sr.abcs = {.lambda = 0.5F, .sigma_squared = 100, .iterations = 4, .tolerance = 0.02F},
+        .sr.abcs = {.lambda = 1.5F, .sigma_squared = 100, .iterations = 4, .tolerance = 0.02F},
         .blend = {.clear_lead = INFINITY,
-                  .solver_weight = 0.15F,
+                  .solver_weight = 0.3F,
                   .close_lead = 0.04F,
-                  .contested_top = 0.1F},
+                  .contested_top = 0.15F},
     };
 }
 

@@ -34,7 +34,8 @@ struct prior {
  * live mail will, so it is not trusted on what depends on time.
  */
 static const struct prior priors[STACK_FEATURES][2] = {
-    [FEATURE_SR] = {{7, 3}, {3.4F, 3}},
+    [FEATURE_SR] = {{2, 3}, {3.4F, 3}},
+    [FEATURE_SR_LINEAR] = {{4.5F, 3}, {0, 20}},
     [FEATURE_IMCM] = {{0.35F, 20}, {0.75F, 200}},
     [FEATURE_SIZE] = {{-0.7F, 20}, {-1.15F, 5000}},
     [FEATURE_NONE] = {{0.3F, 10}, {0.3F, 10}},
