@@ -8,7 +8,7 @@
 #archives:
 #  - /home/support/Maildir
 #  - billing=/srv/mail/old-invoices.mbox
-#unsorted: [/srv/mail/backlog.mbox]
+#unsorted: [/srv/mail/backlog.mbox]   # mail without labels, learnt from where that helps
 
 # How to decide: combined, imcm, sr or nb. Below min_confidence, a message is unsure.
 #method: combined
@@ -68,8 +68,8 @@
 #  time_limit: 1800                # seconds for each
 #  group: mailvane                 # who may read the models
 
-# For experiments: the defaults suit all mail. Zero leaves the vocabulary and IMCM's numbers
-# to the trainer.
+# For experiments: the defaults suit all mail. Zero gives the usual vocabulary and IMCM's usual
+# numbers.
 #fit:
 #  weighting: auto
 #  vocabulary: 0

@@ -49,13 +49,13 @@ enum weighting {
     WEIGHTING_COUNTS, /* the papers': words alone, by their counts */
 };
 
-/* How models are learnt. A zero marked "chosen" is settled by the trainer on held-out mail. */
+/* How models are learnt. */
 struct fit_settings {
     unsigned weighting;        /* enum weighting: auto, counts */
     uint32_t vocabulary;       /* keep this many of the most frequent terms; 0 for the usual cap */
     uint32_t stop_words;       /* leave out this many of the most frequent words */
-    uint32_t imcm_rank;        /* k, up to 1024; 0: chosen */
-    uint32_t imcm_votes;       /* K, up to 127; 0: chosen */
+    uint32_t imcm_rank;        /* k, up to 1024; 0: 128 for counts, else by the categories */
+    uint32_t imcm_votes;       /* K, up to 127; 0: 20 for counts, else 12 */
     uint32_t imcm_topic_count; /* occurrences that make a topic term; 0: 2 for counts, else 1 */
     bool imcm_unit_rows;       /* default true; false as the paper has it */
     unsigned sr_rule;          /* enum sr_rule: signed, max, l2, residual */

@@ -53,7 +53,7 @@ const struct command cmd_train = {
     .name = "train",
     .operands = "[ARCHIVE...]",
     .summary = "learn from sorted mail, and publish a model",
-    .description = "Learns categories from archives, estimates quality on held-out threads, and\n"
+    .description = "Learns categories from archives, estimates quality on held-out mail, and\n"
                    "publishes the model. An ARCHIVE is a folder whose children are the categories\n"
                    "(NAME/ or NAME.mbox), a Maildir++, or NAME=PATH. With none, the configuration\n"
                    "names them. A model that is much worse than the live one is refused.\n",
