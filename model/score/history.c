@@ -91,6 +91,6 @@ bool history_attach(struct history *history, struct section section, size_t clas
 
     *history = (struct history){section.data, section.size / sizeof(struct history_entry)};
     for (size_t i = 0; i < history->count; i++)
-        valid &= history->entries[i].class < class_count;
+        valid &= history->entries[i].label < class_count;
     return valid;
 }

@@ -8,7 +8,7 @@
 /* What one key's mail has to do with one class. */
 struct history_entry {
     uint64_t key;
-    uint16_t class;
+    uint16_t label;
     uint16_t messages;
     uint16_t share; /* of the key's mail, with recent mail weighing more, in HISTORY_WHOLEs */
     /* The key is a list or a team's address, which live mail may lack. */

@@ -207,7 +207,7 @@ int model_thread_category(const struct model *model, const struct text *text)
 {
     const struct history_entry *parent = history_parent(&model->data.history, context_of(text));
 
-    return parent != NULL && parent->class < model_category_count(model) ? parent->class
+    return parent != NULL && parent->label < model_category_count(model) ? parent->label
                                                                          : NO_CATEGORY;
 }
 

@@ -216,8 +216,8 @@ static bool stack(struct scorer *scorer, const struct model_data *data, const st
     if (scorer->features == NULL || (has_table && !score_context(scorer, data, bag, table)))
         return false;
     stack_features(&input, scorer->features);
-    for (size_t class = 0; class < input.class_count && scorer->ignores_lists; class ++)
-        scorer->features[class][FEATURE_CLUES + CLUE_LIST] = 0;
+    for (size_t label = 0; label < input.class_count && scorer->ignores_lists; label++)
+        scorer->features[label][FEATURE_CLUES + CLUE_LIST] = 0;
     stack_probabilities(data->manifest.stack_weights, scorer->features[0], input.class_count,
                         scorer->scores);
     return true;

@@ -35,15 +35,15 @@ static void add_clues(const struct stack_input *input, stack_row *rows)
         for (size_t j = 0; j < recollection->found.count; j++) {
             const struct history_entry *entry = &recollection->found.entries[j];
 
-            rows[entry->class][FEATURE_CLUES + recollection->clue] += (float)entry->share;
+            rows[entry->label][FEATURE_CLUES + recollection->clue] += (float)entry->share;
             if (recollection->clue == CLUE_SENDER)
-                rows[entry->class][FEATURE_SENDER_SEEN] = 1;
+                rows[entry->label][FEATURE_SENDER_SEEN] = 1;
         }
     }
     for (size_t clue = 0; clue < CLUES; clue++) {
-        for (size_t class = 0; class < input->class_count && counts[clue] > 0; class ++)
-            rows[class][FEATURE_CLUES + clue] =
-                sqrtf(rows[class][FEATURE_CLUES + clue] / counts[clue]);
+        for (size_t label = 0; label < input->class_count && counts[clue] > 0; label++)
+            rows[label][FEATURE_CLUES + clue] =
+                sqrtf(rows[label][FEATURE_CLUES + clue] / counts[clue]);
     }
 }
 
@@ -54,19 +54,19 @@ void stack_features(const struct stack_input *input, stack_row *rows_r)
     float table_knee = knee_of(input->table, input->class_count);
     float per_vote = input->imcm_total > 0 ? 1 / input->imcm_total : 0;
 
-    for (size_t class = 0; class < input->class_count; class ++) {
+    for (size_t label = 0; label < input->class_count; label++) {
         const stack_row row = {
-            [FEATURE_SR] = saturate(input->sr[class], sr_knee),
-            [FEATURE_SR_LINEAR] = input->sr[class] / (2 * sr_knee),
-            [FEATURE_IMCM] = logf(least_share + per_vote * input->imcm[class]),
-            [FEATURE_SIZE] = input->priors[class].size,
-            [FEATURE_NONE] = class == input->category_count ? 1.0F : 0,
-            [FEATURE_TABLE] = saturate(input->table[class], table_knee),
-            [FEATURE_LATELY] = input->priors[class].lately,
-            [FEATURE_JUST_NOW] = input->priors[class].just_now,
+            [FEATURE_SR] = saturate(input->sr[label], sr_knee),
+            [FEATURE_SR_LINEAR] = input->sr[label] / (2 * sr_knee),
+            [FEATURE_IMCM] = logf(least_share + per_vote * input->imcm[label]),
+            [FEATURE_SIZE] = input->priors[label].size,
+            [FEATURE_NONE] = label == input->category_count ? 1.0F : 0,
+            [FEATURE_TABLE] = saturate(input->table[label], table_knee),
+            [FEATURE_LATELY] = input->priors[label].lately,
+            [FEATURE_JUST_NOW] = input->priors[label].just_now,
         };
 
-        memcpy(rows_r[class], row, sizeof(row));
+        memcpy(rows_r[label], row, sizeof(row));
     }
     add_clues(input, rows_r);
 }
@@ -77,16 +77,16 @@ void stack_probabilities(const float weights[STACK_FEATURES], const float *rows,
     float highest = -INFINITY;
     float total = 0;
 
-    for (size_t class = 0; class < class_count; class ++) {
+    for (size_t label = 0; label < class_count; label++) {
         float odds = 0;
 
         for (size_t i = 0; i < STACK_FEATURES; i++)
-            odds += weights[i] * rows[class * STACK_FEATURES + i];
-        probabilities_r[class] = odds;
+            odds += weights[i] * rows[label * STACK_FEATURES + i];
+        probabilities_r[label] = odds;
         highest = odds > highest ? odds : highest;
     }
-    for (size_t class = 0; class < class_count; class ++)
-        total += probabilities_r[class] = expf(probabilities_r[class] - highest);
-    for (size_t class = 0; class < class_count; class ++)
-        probabilities_r[class] /= total;
+    for (size_t label = 0; label < class_count; label++)
+        total += probabilities_r[label] = expf(probabilities_r[label] - highest);
+    for (size_t label = 0; label < class_count; label++)
+        probabilities_r[label] /= total;
 }

@@ -17,7 +17,7 @@ static int lean(struct history found, int winner, int rival)
     int difference = 0;
 
     for (const struct history_entry *entry = found.entries; found.count-- > 0; entry++)
-        difference += entry->share * ((entry->class == winner) - (entry->class == rival));
+        difference += entry->share * ((entry->label == winner) - (entry->label == rival));
     return ABS(difference);
 }
 

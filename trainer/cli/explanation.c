@@ -60,9 +60,9 @@ struct explainer *explainer_open(const struct model *model, struct failure *fail
 }
 
 /* No category can have the name that stands for "none". */
-static const char *class_name(const struct model *model, int class)
+static const char *class_name(const struct model *model, int label)
 {
-    return class < (int)model_category_count(model) ? model_category_name(model, class)
+    return label < (int)model_category_count(model) ? model_category_name(model, label)
                                                     : UNSURE_NAME;
 }
 
@@ -157,8 +157,8 @@ static json_t *leading_classes(const struct model *model, const float *probabili
     uint64_t ranks[CLASS_LIMIT];
     json_t *leaders = json_object();
 
-    for (uint32_t class = 0; class < count; class ++)
-        ranks[class] = rank_make(probabilities[class], class);
+    for (uint32_t label = 0; label < count; label++)
+        ranks[label] = rank_make(probabilities[label], label);
     count = ranks_best(ranks, count, limit);
     for (size_t i = 0; i < count; i++)
         json_object_set_new(leaders, class_name(model, (int)rank_item(ranks[i])),
@@ -173,7 +173,7 @@ static json_t *earlier_mail(const struct model *model, struct history found)
     json_t *counts = json_object();
 
     for (size_t i = 0; i < found.count; i++)
-        ranks[i] = rank_make(found.entries[i].messages, found.entries[i].class);
+        ranks[i] = rank_make(found.entries[i].messages, found.entries[i].label);
     size_t count = ranks_best(ranks, found.count, SIZE_MAX);
     for (size_t i = 0; i < count; i++)
         json_object_set_new(counts, class_name(model, (int)rank_item(ranks[i])),

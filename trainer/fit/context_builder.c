@@ -21,7 +21,7 @@ static const float just_now_span = 20;
 struct sighting {
     uint64_t key;
     float weight;
-    uint16_t class;
+    uint16_t label;
     bool is_addressee; /* a list, or a participant other than the sender */
 };
 
@@ -87,7 +87,7 @@ static int by_key(const void *left, const void *right)
 
     if (a->key != b->key)
         return a->key < b->key ? -1 : 1;
-    return a->class - b->class;
+    return a->label - b->label;
 }
 
 /* Of the newest mail, sorted. Counts each class's messages among it. */
@@ -127,19 +127,19 @@ static void add_entries(GArray *entries, const struct sighting *sightings, size_
     for (size_t i = 0; i < count; i++)
         total += sightings[i].weight;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        uint16_t class = sightings[first].class;
+        uint16_t label = sightings[first].label;
         size_t addressed = 0;
         float weight = 0;
 
-        for (; end < count && sightings[end].class == class; end++) {
+        for (; end < count && sightings[end].label == label; end++) {
             weight += sightings[end].weight;
             addressed += sightings[end].is_addressee;
         }
         size_t messages = end - first;
-        struct history_entry entry = {sightings->key, class, (uint16_t)MIN(messages, UINT16_MAX),
+        struct history_entry entry = {sightings->key, label, (uint16_t)MIN(messages, UINT16_MAX),
                                       (uint16_t)(MIN(weight / total, 1) * HISTORY_WHOLE), false};
 
-        names_class |= addressed >= NAMING_MESSAGES && 10 * addressed >= 3 * sizes[class] &&
+        names_class |= addressed >= NAMING_MESSAGES && 10 * addressed >= 3 * sizes[label] &&
                        10 * messages >= 8 * count;
         g_array_append_val(entries, entry);
     }

@@ -13,8 +13,14 @@ enum {
     EXIT_WORDS = 40,
 };
 
-/* Of the mean lead. Below it, the rest matters to confidence even where the winner stays. */
-static const double least_lead = 0.35;
+/*
+ * Of the mean lead. Below it, the rest matters to confidence even where the winner stays. Mail with
+ * dates drifts, so that its later leads mean less than the held-out ones did.
+ */
+static double least_lead(const struct corpus *corpus)
+{
+    return corpus->dated ? 0.9 : 0.35;
+}
 
 static struct prediction *predict_with(const struct model_data *data, struct blend blend,
                                        float opening_lead, const struct dataset *held_out)
@@ -29,9 +35,9 @@ static struct prediction *predict_with(const struct model_data *data, struct ble
 
 /* The least lead down to which the early answers are right about as often as the full ones. */
 static float clear_lead(const struct prediction *early, const struct prediction *full, size_t count,
-                        size_t held_out_count)
+                        const struct dataset *held_out)
 {
-    const int tolerated = (int)((held_out_count + TOLERATED_LOSS / 2) / TOLERATED_LOSS);
+    const int tolerated = (int)((dataset_size(held_out) + TOLERATED_LOSS / 2) / TOLERATED_LOSS);
     g_autofree uint64_t *changed = g_new(uint64_t, count);
     size_t change_count = 0;
     double lead_sum = 0;
@@ -44,7 +50,7 @@ static float clear_lead(const struct prediction *early, const struct prediction 
             changed[change_count++] = rank_make(lead, i);
         lead_sum += lead;
     }
-    float least = (float)(least_lead * lead_sum / (double)count);
+    float least = (float)(least_lead(held_out->corpus) * lead_sum / (double)count);
     ranks_best(changed, change_count, change_count);
     for (size_t i = 0; i < change_count; i++) {
         loss += full[rank_item(changed[i])].margin > 0 ? 1 : -1;
@@ -61,7 +67,7 @@ static void choose_word_exit(struct model_data *data, const struct dataset *held
         predict_with(data, (struct blend){.word_gain = 1}, 0, held_out);
     g_autofree struct prediction *full =
         predict_with(data, (struct blend){.clear_lead = INFINITY}, 0, held_out);
-    float clear = clear_lead(early, full, count, count);
+    float clear = clear_lead(early, full, count, held_out);
     double early_sum = 0;
     double full_sum = 0;
 
@@ -94,8 +100,7 @@ static void choose_opening_exit(struct model_data *data, const struct dataset *h
         g_autofree struct prediction *full =
             predict_with(data, data->manifest.blend, 0, &long_mail);
 
-        data->manifest.opening_lead =
-            clear_lead(early, full, dataset_size(&long_mail), dataset_size(held_out));
+        data->manifest.opening_lead = clear_lead(early, full, dataset_size(&long_mail), held_out);
     }
     dataset_release(&long_mail);
 }

@@ -27,12 +27,12 @@ struct field {
     float topicality;
 };
 
-static size_t main_script(const struct group_sizes *sizes, size_t class)
+static size_t main_script(const struct group_sizes *sizes, size_t label)
 {
     size_t best = 0;
 
     for (size_t script = 1; script < SCRIPTS; script++)
-        best = sizes->of[class][script] > sizes->of[class][best] ? script : best;
+        best = sizes->of[label][script] > sizes->of[label][best] ? script : best;
     return best;
 }
 

@@ -122,7 +122,9 @@ struct hyperparams hyperparams_start(const struct fit_settings *settings,
 {
     struct hyperparams hyperparams = usual_hyperparams(corpus);
 
-    if (corpus->class_count > MANY_CLASSES && mean_words(corpus) > LONG_MAIL)
+    if (mean_words(corpus) <= LONG_MAIL)
+        hyperparams.table.passes *= 2; /* short messages overlap more, and settle more slowly */
+    else if (corpus->class_count > MANY_CLASSES)
         use_words_alone(&hyperparams);
     if (settings->weighting == WEIGHTING_COUNTS)
         use_counts(&hyperparams);

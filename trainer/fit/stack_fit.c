@@ -101,8 +101,8 @@ static void view_message(struct regression *regression, struct scorer *scorer, s
     if (!regression->context) {
         stack_row *rows = keep(regression, i, VIEW_TEXT_ALONE, 1, scorer);
 
-        for (size_t class = 0; class < regression->class_count; class ++)
-            memset(&rows[class][FEATURE_TABLE], 0,
+        for (size_t label = 0; label < regression->class_count; label++)
+            memset(&rows[label][FEATURE_TABLE], 0,
                    (STACK_FEATURES - FEATURE_TABLE) * sizeof(float));
         return;
     }
@@ -110,8 +110,8 @@ static void view_message(struct regression *regression, struct scorer *scorer, s
     if (listed) {
         stack_row *rows = keep(regression, i, VIEW_WITHOUT_LIST, 1, scorer);
 
-        for (size_t class = 0; class < regression->class_count; class ++)
-            rows[class][FEATURE_CLUES + CLUE_LIST] = 0;
+        for (size_t label = 0; label < regression->class_count; label++)
+            rows[label][FEATURE_CLUES + CLUE_LIST] = 0;
     }
     if (scorer->recollection_count == 0)
         return;
@@ -137,23 +137,23 @@ static void add_sample(const struct sample *sample, const float *rows, const flo
     const float negligible = 1e-3F;
     double mean[STACK_FEATURES] = {0};
 
-    for (size_t class = 0; class < class_count; class ++) {
+    for (size_t label = 0; label < class_count; label++) {
         for (size_t i = 0; i < STACK_FEATURES; i++)
-            mean[i] += probabilities[class] * rows[class * STACK_FEATURES + i];
+            mean[i] += probabilities[label] * rows[label * STACK_FEATURES + i];
     }
     for (size_t i = 0; i < STACK_FEATURES; i++)
         slope[i] += sample->weight * (rows[sample->truth * STACK_FEATURES + i] - mean[i]);
-    for (size_t class = 0; class < class_count; class ++) {
+    for (size_t label = 0; label < class_count; label++) {
         double deviation[STACK_FEATURES];
 
-        if (probabilities[class] < negligible)
+        if (probabilities[label] < negligible)
             continue;
         for (size_t i = 0; i < STACK_FEATURES; i++)
-            deviation[i] = rows[class * STACK_FEATURES + i] - mean[i];
+            deviation[i] = rows[label * STACK_FEATURES + i] - mean[i];
         for (size_t i = 0; i < STACK_FEATURES; i++) {
             for (size_t j = 0; j < STACK_FEATURES; j++)
                 curvature[i * STACK_FEATURES + j] +=
-                    sample->weight * probabilities[class] * deviation[i] * deviation[j];
+                    sample->weight * probabilities[label] * deviation[i] * deviation[j];
         }
     }
 }

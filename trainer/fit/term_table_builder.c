@@ -61,6 +61,8 @@ void rows_release(struct rows *rows)
 
 enum {
     ROWS_PER_JOB = 4096,
+    /* Sparse rows cost accuracy, so a table this small is dense however many categories it has. */
+    DENSE_BYTES = 8 * 1000 * 1000,
     /* A compact sparse row keeps this many weights, none under 1/SMALLEST_KEPT of its largest. */
     KEPT_PER_ROW = 32,
     SMALLEST_KEPT = 16,
@@ -95,7 +97,7 @@ static void round_dense_rows(void *context, size_t begin, size_t end, size_t wor
 {
     const struct building *building = context;
     size_t count = building->category_count;
-    float weights[TABLE_DENSE_LIMIT];
+    float weights[CLASS_LIMIT];
 
     for (size_t term = begin; term < end; term++) {
         uint8_t *row = building->dense + term * term_table_stride(count);
@@ -141,8 +143,10 @@ struct term_table term_table_build(size_t row_count, size_t category_count,
 {
     struct building building = {category_count, rounding, source, context, NULL, NULL};
     struct term_table table = {.row_count = row_count, .category_count = category_count};
+    bool fits = category_count <= TABLE_DENSE_LIMIT ||
+                row_count * term_table_stride(category_count) <= DENSE_BYTES;
 
-    if (category_count <= TABLE_DENSE_LIMIT && rounding != ROUND_FINE && row_count > 0) {
+    if (fits && rounding != ROUND_FINE && row_count > 0) {
         table.dense = building.dense =
             g_malloc0(row_count * term_table_stride(category_count) + TABLE_LANES);
         parallel_for(row_count, ROWS_PER_JOB, round_dense_rows, &building);

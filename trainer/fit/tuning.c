@@ -130,7 +130,7 @@ static void choose_table(struct tuning *tuning, struct hyperparams *hyperparams)
         float idf_power, purity_power, mark_length, lambda, dropout;
         bool one_sided;
     } styles[] = {
-        {0.75F, 0.05F, 0.3F, 0.8F, 0, true},
+        {0.75F, 0.05F, 0.3F, 1.2F, 0, true},
         {0.3F, 0.1F, 0.6F, 0.3F, 0, false},
     };
     struct model_builder *builder = tuning->builder;

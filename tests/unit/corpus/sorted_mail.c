@@ -128,9 +128,9 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
 
 static bool is_in(const struct corpus *corpus, size_t example, const char *category)
 {
-    size_t class = corpus->examples[example].category;
+    size_t label = corpus->examples[example].category;
 
-    return strcmp(class < corpus->category_count ? corpus->categories[class] : TALLY_INBOX,
+    return strcmp(label < corpus->category_count ? corpus->categories[label] : TALLY_INBOX,
                   category) == 0;
 }
 
