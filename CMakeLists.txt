@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(mailvane VERSION 1.0.0 LANGUAGES C)
+project(mailvane VERSION 1.1.0 LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -63,8 +63,8 @@ double confidence_among_classes(const struct calibration *calibration,
     return 1 / (1 + exp(-odds));
 }
 
-float confidence_familiarity(const struct calibration *calibration,
-                             const struct familiarity_bar *bar, const struct evidence *evidence)
+static float familiarity_of(const struct calibration *calibration,
+                            const struct familiarity_bar *bar, const struct evidence *evidence)
 {
     float ratio = bar->topicality > 0 ? evidence->topicality / bar->topicality : 1;
 
@@ -86,7 +86,7 @@ static double chance_of_any(const struct model_data *data, enum method method,
         return known;
 
     const struct familiarity_bar *bar = &data->bars[evidence->winner];
-    double familiarity = FLT_MIN + confidence_familiarity(calibration, bar, evidence) *
+    double familiarity = FLT_MIN + familiarity_of(calibration, bar, evidence) *
                                        (1 + belonging_gain * evidence->belonging);
 
     return known / (1 + pow(bar->least / familiarity, steepness));

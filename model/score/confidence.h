@@ -58,9 +58,6 @@ struct familiarity_bar {
     float topicality; /* the typical one, or 0 if it is not known */
 };
 
-float confidence_familiarity(const struct calibration *calibration,
-                             const struct familiarity_bar *bar, const struct evidence *evidence);
-
 /*
  * The chance that the winner is the best category: the stack's, or else the logistic function of
  * these features, weighted.

@@ -14,7 +14,8 @@ int scores_winner(const float *scores, size_t count, int except)
     return best;
 }
 
-float scores_lead(const float *scores, size_t count)
+/* The winner's score less the runner-up's. */
+static float scores_lead(const float *scores, size_t count)
 {
     int best = scores_winner(scores, count, NO_CATEGORY);
 

@@ -67,7 +67,5 @@ void scorer_term_contributions(const struct model_data *data, enum method method
 
 /* The first with the highest score, leaving one out unless `except` is NO_CATEGORY. */
 int scores_winner(const float *scores, size_t count, int except);
-/* The winner's score less the runner-up's. */
-float scores_lead(const float *scores, size_t count);
 
 #endif

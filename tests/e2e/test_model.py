@@ -7,7 +7,7 @@ import pytest
 
 from support.programs import SOURCE, mailvane
 
-FIXTURE = SOURCE / "tests/fixtures/format-1"
+FIXTURES = [SOURCE / f"tests/fixtures/format-{version}" for version in (1, 2)]
 READERS = {
     "manifest": ["classify"], "vocabulary": ["classify"], "imcm": ["classify"], "sr": ["classify"],
     "context": ["classify"],
@@ -23,16 +23,18 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("method", ["combined", "imcm", "sr", "nb"])
-def test_format_1_gives_the_verdicts_that_it_always_gave(method):
-    result = mailvane("classify", "--method", method, "-m", "model", "mail.mbox", cwd=FIXTURE)
-    assert result.stdout == (FIXTURE / f"{method}.tsv").read_text()
+@pytest.mark.parametrize("fixture", FIXTURES)
+def test_each_format_gives_the_verdicts_that_it_always_gave(fixture, method):
+    result = mailvane("classify", "--method", method, "-m", "model", "mail.mbox", cwd=fixture)
+    assert result.stdout == (fixture / f"{method}.tsv").read_text()
 
 
-def test_format_1_opens_whole():
-    assert "Votes" in mailvane("explain", "-m", "model", "mail.mbox", cwd=FIXTURE).stdout
-    assert mailvane("related", "-m", "model", "invoice", cwd=FIXTURE).stdout
-    info = json.loads(mailvane("info", "--json", "-m", "model", cwd=FIXTURE).stdout)
-    assert len(info["categories"]) == 5
+@pytest.mark.parametrize("fixture, categories", zip(FIXTURES, [5, 4]))
+def test_each_format_opens_whole(fixture, categories):
+    assert "Votes" in mailvane("explain", "-m", "model", "mail.mbox", cwd=fixture).stdout
+    assert mailvane("related", "-m", "model", "invoice", cwd=fixture).stdout
+    info = json.loads(mailvane("info", "--json", "-m", "model", cwd=fixture).stdout)
+    assert len(info["categories"]) == categories
 
 
 @pytest.fixture
@@ -61,7 +63,7 @@ def test_a_missing_file_is_named(version):
 
 
 def test_a_file_from_another_model_is_refused(version):
-    shutil.copy(FIXTURE / "model/current/imcm", version)
+    shutil.copy(FIXTURES[0] / "model/current/imcm", version)
     assert "another model" in refusal(version, "imcm")
 
 

@@ -27,8 +27,8 @@ int filing_compare(const void *left, const void *right)
         return a->digest < b->digest ? -1 : 1;
     if (a->example.category != b->example.category)
         return a->example.category < b->example.category ? -1 : 1;
-    if (a->example.key != b->example.key)
-        return a->example.key < b->example.key ? -1 : 1;
+    if (a->circumstances != b->circumstances)
+        return a->circumstances < b->circumstances ? -1 : 1;
     return strcmp(a->example.source, b->example.source);
 }
 

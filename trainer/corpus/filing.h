@@ -23,9 +23,10 @@ enum origin {
 /* An example, with what is needed to choose and weigh it. */
 struct filing {
     struct example example;
-    uint64_t digest;     /* of its words */
-    const char *verdict; /* the category that its stored header names, or NULL */
-    uint32_t message;    /* its number in struct threads */
+    uint64_t digest;        /* of its words */
+    uint64_t circumstances; /* a digest of what else may differ between its copies */
+    const char *verdict;    /* the category that its stored header names, or NULL */
+    uint32_t message;       /* its number in struct threads */
     enum origin origin;
     struct sketch sketch;
     bool was_unsure; /* its stored header says so */

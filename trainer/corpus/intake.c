@@ -143,6 +143,9 @@ static bool file(struct corpus_builder *builder, const struct mail *mail, const 
 
     if (filing.example.words == NULL)
         return false;
+    filing.circumstances = head->key + filing.was_unsure;
+    for (size_t i = 0; i < mail->text.context_count; i++)
+        filing.circumstances = 3 * filing.circumstances + mail->text.context[i].key;
     if ((words->notes & NOTE_UNDECODABLE) != 0 && builder->notes.undecodable++ == 0)
         builder->notes.undecodable_source = filing.example.source;
     if (mail->kind == MAIL_UNSORTED)

@@ -16,7 +16,10 @@ enum {
 static const float foreign_score = 0.15F;
 /* With more categories, fewer topics are left, and foreign mail divides its votes. */
 static const float many_categories = 7;
-/* A script's only category has no rival: all its mail scores high, and only the typical is ours. */
+/*
+ * With few rivals any mail scores high, so the bar is also at least this share of the typical
+ * score, over the number of categories. That matters most to a script's only category.
+ */
 static const float lone_share = 0.6F;
 
 /* The categories whose mail is mostly in one script. Only they compete for such mail. */
@@ -78,8 +81,7 @@ static float least_score(const struct field *field, size_t class_count)
     float score = foreign_score * (1 - 1 / (float)class_count) /
                   (1 + crowding * crowding * crowding / (1 + crowding));
 
-    if (field->categories == 1)
-        score = MAX(score, lone_share * field->top);
+    score = MAX(score, lone_share * field->top / (float)MAX(field->categories, 1));
     return score / (1 + field->left_alone / ENOUGH_TO_TELL);
 }
 
