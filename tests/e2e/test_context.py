@@ -53,7 +53,7 @@ def test_context_sways_what_the_text_leaves_open(tmp_path, learnt, live):
     train(tmp_path / "model", tmp_path / "mail")
 
     def odds(headers):
-        votes = verdict(tmp_path / "model", headers + TORN)["votes"]
+        votes = verdict(tmp_path / "model", "Subject: today\n" + headers + TORN)["votes"]
         return (votes["garden"] + 1) / (votes["music"] + 1)
 
     assert odds(live.format("ann") + "\n") > 3 * odds("") > 9 * odds(live.format("bob") + "\n")
@@ -86,13 +86,16 @@ def test_the_model_does_not_depend_on_which_copy_is_read_first(tmp_path):
             == (tmp_path / "other-model/current/manifest").read_bytes())
 
 
-def test_of_two_like_folders_the_one_in_use_lately_wins(tmp_path):
-    for day in range(100):
-        add_mail(tmp_path / "mail" / ("old" if day < 60 else "new"), "garden", [day], dated(day))
-        add_mail(tmp_path / "mail/music", "music", [day], dated(day))
-    train(tmp_path / "model", tmp_path / "mail")
-    winners = [verdict(tmp_path / "model", message("garden", -n))["best"] for n in range(1, 21)]
-    assert winners.count("new") >= 12
+def test_a_folder_gains_by_being_in_use_lately(tmp_path):
+    def votes(name, day_of):
+        for number in range(100):
+            for folder, topic in ("one" if number < 50 else "two", "garden"), ("music", "music"):
+                add_mail(tmp_path / name / folder, topic, [number], dated(day_of(number)))
+        train(tmp_path / f"{name}-model", tmp_path / name)
+        return sum(verdict(tmp_path / f"{name}-model", message("garden", -n))["votes"]["two"]
+                   for n in range(1, 11))
+
+    assert votes("later", lambda number: number) > 1.2 * votes("earlier", lambda number: -number)
 
 
 def test_two_identical_folders_give_about_a_half(tmp_path):

@@ -18,6 +18,7 @@ struct example {
     const void *words;  /* packed; see corpus_words() */
     struct opening opening;
     bool held_out;  /* kept back while settings are chosen and quality is estimated */
+    bool shared;    /* it is filed under another category too */
     bool redundant; /* one of many near-duplicates, and not of the few that are counted */
     bool guessed;   /* nobody filed it: its class is the trainer's guess */
 };

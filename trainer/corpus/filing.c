@@ -174,6 +174,7 @@ static void weigh(GArray *filings)
             struct filing *filing = filing_at(filings, i);
 
             filing->example.weight = origin_weights[filing->origin] / (float)copies;
+            filing->example.shared = copies > 1;
         }
     }
 }

@@ -91,6 +91,8 @@ void familiarity_set_bars(struct familiarity_bar *bars_r, const struct calibrati
 {
     const struct corpus *corpus = held_in->corpus;
     struct familiarity_bar bars[SCRIPTS];
+    size_t messages[CLASS_LIMIT] = {0};
+    size_t shared[CLASS_LIMIT] = {0};
     struct group_sizes sizes;
 
     dataset_group_sizes(held_in, &sizes);
@@ -100,8 +102,17 @@ void familiarity_set_bars(struct familiarity_bar *bars_r, const struct calibrati
         bars[script] = (struct familiarity_bar){
             least_score(&field, corpus->class_count) / calibration->typical_top, field.topicality};
     }
-    for (size_t category = 0; category < corpus->category_count; category++)
+    for (size_t i = 0; i < dataset_size(held_in); i++) {
+        const struct example *example = dataset_example(held_in, i);
+
+        messages[example->category]++;
+        shared[example->category] += example->shared;
+    }
+    /* Mail that is filed in two places divides its score between them, however familiar it is. */
+    for (size_t category = 0; category < corpus->category_count; category++) {
         bars_r[category] = bars[main_script(&sizes, category)];
+        bars_r[category].least *= 1 - (float)shared[category] / (float)MAX(messages[category], 1);
+    }
 }
 
 /* The chance that a message of the inbox ranks above a filed one, unless either kind is too few. */
