@@ -20,8 +20,6 @@ struct mail {
     enum mail_kind kind;
     const char *const *categories; /* valid UTF-8; several if a header names several */
     size_t category_count;
-    const char *message_id;
-    const char *references;      /* References and In-Reply-To */
     const char *stored_category; /* our own Category header, decoded */
     const char *date;            /* as written; see corpus_mail_date() */
     bool unread;                 /* the store keeps a seen flag, and it is not set */

@@ -191,9 +191,8 @@ static bool do_alone(struct mail_stream *stream, const struct mail *mail, struct
 /* A multiple of a pointer's size, so that copies can follow one another. */
 size_t mail_copy_size(const struct mail *mail)
 {
-    size_t size = strlen(mail->source) + 1 + strlen(mail->message_id) + 1 +
-                  strlen(mail->references) + 1 + strlen(mail->stored_category) + 1 +
-                  strlen(mail->date) + 1;
+    size_t size =
+        strlen(mail->source) + 1 + strlen(mail->stored_category) + 1 + strlen(mail->date) + 1;
 
     for (size_t i = 0; i < mail->category_count; i++)
         size += sizeof(char *) + strlen(mail->categories[i]) + 1;
@@ -222,8 +221,6 @@ void mail_copy(const struct mail *mail, void *store, struct mail *copy_r)
 
     *copy_r = *mail;
     copy_r->source = copy_string(&cursor, mail->source);
-    copy_r->message_id = copy_string(&cursor, mail->message_id);
-    copy_r->references = copy_string(&cursor, mail->references);
     copy_r->stored_category = copy_string(&cursor, mail->stored_category);
     copy_r->date = copy_string(&cursor, mail->date);
     copy_r->categories = categories;

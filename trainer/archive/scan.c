@@ -37,7 +37,7 @@ bool scan_init(struct scan *scan, const struct archive_request *request, enum sc
         .failure = failure,
         .path = g_string_new(NULL),
         .message = message_new(request->text),
-        .kept_names = {"Message-ID", "References", "In-Reply-To", "Date", "Newsgroups"},
+        .kept_names = {"Date", "Newsgroups"},
         .rules = {request->categories, request->inbox == INBOX_SKIP, NULL},
         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .categories = g_ptr_array_new(),
@@ -238,14 +238,8 @@ static void describe(struct scan *scan, struct mail *mail)
         g_string_assign(kept[KEPT_VERDICT], decoded != NULL ? decoded : "");
         free(decoded);
     }
-    if (kept[KEPT_REFERENCES]->len > 0 && kept[KEPT_IN_REPLY_TO]->len > 0)
-        g_string_append_c(kept[KEPT_REFERENCES], ' ');
-    g_string_append(kept[KEPT_REFERENCES], kept[KEPT_IN_REPLY_TO]->str);
-
     mail->categories = (const char *const *)scan->categories->pdata;
     mail->category_count = scan->categories->len;
-    mail->message_id = kept[KEPT_MESSAGE_ID]->str;
-    mail->references = kept[KEPT_REFERENCES]->str;
     mail->stored_category = kept[KEPT_VERDICT]->str;
     mail->date = kept[KEPT_DATE]->str;
     mail->auto_filed = kept[KEPT_FILED]->len > 0;
@@ -276,8 +270,6 @@ bool scan_end_message(struct scan *scan, const struct place *place, struct store
     struct mail mail = {
         .source = scan->path->str,
         .text = *message_finish(scan->message),
-        .message_id = "",
-        .references = "",
         .stored_category = "",
         .date = "",
         .unread = stored.unread,

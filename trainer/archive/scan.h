@@ -17,9 +17,6 @@ enum scan_purpose {
 };
 
 enum kept_header {
-    KEPT_MESSAGE_ID,
-    KEPT_REFERENCES,
-    KEPT_IN_REPLY_TO,
     KEPT_DATE,
     KEPT_NEWSGROUPS,
     KEPT_FROM,

@@ -9,7 +9,7 @@
 #define INBOX_TYPE "(bb)"    /* whether an archive has an inbox, and whether one lacks it */
 /* The members of struct text and of struct mail, in order. */
 #define TEXT_TYPE "(aayuba(tu))"
-#define MAIL_TYPE "(ay" TEXT_TYPE "uasayayayaybbb)"
+#define MAIL_TYPE "(ay" TEXT_TYPE "uasayaybbb)"
 
 static void send_value(FILE *parent, GVariant *value)
 {
@@ -71,11 +71,11 @@ bool relay_send(void *parent, const struct mail *mail, struct failure *failure)
 {
     (void)failure;
     send_value(parent,
-               g_variant_new("(^ay@" TEXT_TYPE "u@as^ay^ay^ay^aybbb)", mail->source,
+               g_variant_new("(^ay@" TEXT_TYPE "u@as^ay^aybbb)", mail->source,
                              pack_text(&mail->text), mail->kind,
                              g_variant_new_strv(mail->categories, (gssize)mail->category_count),
-                             mail->message_id, mail->references, mail->stored_category, mail->date,
-                             mail->unread, mail->auto_filed, mail->by_thread));
+                             mail->stored_category, mail->date, mail->unread, mail->auto_filed,
+                             mail->by_thread));
     return true;
 }
 
@@ -89,9 +89,8 @@ static bool deliver(GVariant *item, const struct archive_request *request, struc
     gboolean auto_filed;
     gboolean by_thread;
 
-    g_variant_get(item, "(^&ay@" TEXT_TYPE "u^a&s^&ay^&ay^&ay^&aybbb)", &mail.source, &text, &kind,
-                  &categories, &mail.message_id, &mail.references, &mail.stored_category,
-                  &mail.date, &unread, &auto_filed, &by_thread);
+    g_variant_get(item, "(^&ay@" TEXT_TYPE "u^a&s^&ay^&aybbb)", &mail.source, &text, &kind,
+                  &categories, &mail.stored_category, &mail.date, &unread, &auto_filed, &by_thread);
     if (!unpack_text(text, &mail.text) || kind > MAIL_UNSORTED ||
         (kind == MAIL_FILED) != (categories[0] != NULL))
         return fail(failure, EX_SOFTWARE, "a reading process sent a damaged message");

@@ -52,8 +52,8 @@ static bool note(void *context, const struct mail *mail, struct failure *failure
     struct reading *reading = context;
 
     (void)failure;
-    g_string_append_printf(reading->seen, "%s [%s] [%s] [%s] [%s]%s%s%s%s\n", mail->source,
-                           mail->message_id, mail->references, mail->stored_category, mail->date,
+    g_string_append_printf(reading->seen, "%s [%s] [%s]%s%s%s%s\n", mail->source,
+                           mail->stored_category, mail->date,
                            mail->kind == MAIL_LEFT ? " left" : "", mail->unread ? " unread" : "",
                            mail->auto_filed ? " filed" : "", mail->by_thread ? " thread" : "");
     if (reading->meddle != NULL)
@@ -87,13 +87,12 @@ static void check(void (*meddle)(void), const char *expected, const char *expect
 static void headers_are_handed_on(void **state)
 {
     (void)state;
-    put("a/x/1", "message-id: <1@x>\nReferences: <2@x>\n <3@x>\nIn-Reply-To: <4@x>\n"
-                 "X-Mailvane-Category: =?UTF-8?B?5peF6KGM?=\nX-Mailvane-Category: later\n"
-                 "Date: Thu, 1 Jan 1970 02:00:00 +0100\n\nMessage-ID: <body@x>\n");
+    put("a/x/1", "X-Mailvane-Category: =?UTF-8?B?5peF6KGM?=\nX-Mailvane-Category: later\n"
+                 "date: Thu, 1 Jan 1970\n 02:00:00 +0100\n\nX-Mailvane-Filed: body\n");
     put("a/x/2", "Date: soon\n\nword\n");
     check(NULL,
-          "a/x/1 [<1@x>] [<2@x> <3@x> <4@x>] [旅行] [Thu, 1 Jan 1970 02:00:00 +0100]\n"
-          "a/x/2 [] [] [] [soon]\n",
+          "a/x/1 [旅行] [Thu, 1 Jan 1970 02:00:00 +0100]\n"
+          "a/x/2 [] [soon]\n",
           "");
 }
 
@@ -105,8 +104,8 @@ static void maildir_flags_say_what_is_unread(void **state)
     put("a/x/cur/3.host!2,", "word\n");
     put("a/x/new/4.host", "word\n");
     check(NULL,
-          "a/x/cur/1.host,S=5:2,F [] [] [] [] unread\na/x/cur/2.host:2,RS [] [] [] []\n"
-          "a/x/cur/3.host!2, [] [] [] [] unread\na/x/new/4.host [] [] [] [] unread\n",
+          "a/x/cur/1.host,S=5:2,F [] [] unread\na/x/cur/2.host:2,RS [] []\n"
+          "a/x/cur/3.host!2, [] [] unread\na/x/new/4.host [] [] unread\n",
           "");
 }
 
@@ -115,8 +114,7 @@ static void the_inbox_shows_what_became_of_its_mail(void **state)
     (void)state;
     put("a/cur/1:2,S", "X-Mailvane-Category: x\nX-Mailvane-Filed: x\n\nword\n");
     put("a/new/2", "X-Mailvane-Status: confidence=0.50;\n route=thread\n\nword\n");
-    check(NULL, "a/cur/1:2,S [] [] [x] [] left filed\na/new/2 [] [] [] [] left unread thread\n",
-          "");
+    check(NULL, "a/cur/1:2,S [x] [] left filed\na/new/2 [] [] left unread thread\n", "");
 }
 
 static void use_the_mailbox(void)
@@ -133,7 +131,7 @@ static void a_changing_maildir_does_no_harm(void **state)
     put("a/x/cur/2:2,", "word\n");
     put("a/x/cur/3:2,", "word\n");
     put("a/y/cur/4:2,", "word\n");
-    check(use_the_mailbox, "a/x/cur/1:2,S [] [] [] []\na/x/cur/2:2,S [] [] [] []\n",
+    check(use_the_mailbox, "a/x/cur/1:2,S [] []\na/x/cur/2:2,S [] []\n",
           "1 gone; a/y, it moved while it was being read");
 }
 
@@ -152,7 +150,7 @@ static void entries_swapped_after_listing_are_not_read(void **state)
     put("a/x/2", "word\n");
     put("a/x/3", "word\n");
     put("a/x/4/1", "word\n");
-    check(swap_in_links_and_a_fifo, "a/x/1 [] [] [] []\n",
+    check(swap_in_links_and_a_fifo, "a/x/1 [] []\n",
           "1 gone, 1 special file; a/x/4, it moved while it was being read");
 }
 

@@ -76,8 +76,6 @@ static int push(struct run *run, int64_t count)
             .text.fields = {{"", 0}, {"", 0}, {body, body_length(number)}},
             .categories = (const char *const[]){name},
             .category_count = 1,
-            .message_id = "",
-            .references = "",
             .stored_category = "",
             .date = name,
         };

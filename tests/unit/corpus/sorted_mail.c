@@ -101,8 +101,6 @@ const struct corpus *sorted_mail_build(struct sorted_mail *mail)
             .by_thread = letter->by_thread,
             .categories = &letter->category,
             .category_count = letter->kind == MAIL_FILED,
-            .message_id = or_empty(letter->id),
-            .references = or_empty(letter->references),
             .stored_category = or_empty(letter->verdict),
             .date = letter->age == 0 ? "" : date,
             .unread = letter->unread,

@@ -53,8 +53,6 @@ static struct corpus *generate(const struct config *config, struct mail_style st
                             .kind = MAIL_FILED,
                             .categories = &names[i % CATEGORIES],
                             .category_count = 1,
-                            .message_id = "",
-                            .references = "",
                             .stored_category = "",
                             .date = ""};
 
