@@ -163,7 +163,8 @@ void tag_add_thread_route(struct tag_header *status, const char *newline)
 {
     size_t length = strlen(status->value);
 
-    snprintf(status->value + length, sizeof(status->value) - length, ";%s route=thread", newline);
+    snprintf(status->value + length, sizeof(status->value) - length, ";%s " TAG_THREAD_ROUTE,
+             newline);
 }
 
 static size_t prefix_length(const struct tag_settings *settings)

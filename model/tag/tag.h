@@ -43,7 +43,10 @@ struct tag_header {
 bool tag_format(const struct tag_settings *settings, enum tag_kind kind, const struct model *model,
                 const struct verdict *verdict, const char *newline, struct tag_header *header_r);
 
-/* Ends a Status header with the field that says that the route followed the message's thread. */
+/* The field that says that the route followed the message's thread. */
+#define TAG_THREAD_ROUTE "route=thread"
+
+/* Ends a Status header with that field. */
 void tag_add_thread_route(struct tag_header *status, const char *newline);
 
 void tag_name(const struct tag_settings *settings, enum tag_kind kind, char name_r[TAG_NAME_SIZE]);

@@ -19,12 +19,11 @@ static void keep_header(void *context, const char *name, const char *value)
     }
 }
 
-static void keep_own_header(struct scan *scan, enum kept_header kept, const char *suffix)
+static void keep_own_header(struct scan *scan, enum kept_header kept, enum tag_kind kind)
 {
     char *name = scan->own_names[kept - KEPT_VERDICT];
 
-    tag_name(scan->request->headers, TAG_CATEGORY, name);
-    g_stpcpy(strrchr(name, '-') + 1, suffix);
+    tag_name(scan->request->headers, kind, name);
     scan->kept_names[kept] = name;
 }
 
@@ -45,9 +44,9 @@ bool scan_init(struct scan *scan, const struct archive_request *request, enum sc
     for (int kept = 0; kept < KEPT_COUNT; kept++)
         scan->kept[kept] = g_string_new(NULL);
     if (request->headers != NULL) {
-        keep_own_header(scan, KEPT_VERDICT, "Category");
-        keep_own_header(scan, KEPT_STATUS, "Status");
-        keep_own_header(scan, KEPT_FILED, "Filed");
+        keep_own_header(scan, KEPT_VERDICT, TAG_CATEGORY);
+        keep_own_header(scan, KEPT_STATUS, TAG_STATUS);
+        keep_own_header(scan, KEPT_FILED, TAG_FILED);
     }
     if (scan->message == NULL)
         return fail_no_memory(failure);
@@ -243,7 +242,7 @@ static void describe(struct scan *scan, struct mail *mail)
     mail->stored_category = kept[KEPT_VERDICT]->str;
     mail->date = kept[KEPT_DATE]->str;
     mail->auto_filed = kept[KEPT_FILED]->len > 0;
-    mail->by_thread = strstr(kept[KEPT_STATUS]->str, "route=thread") != NULL;
+    mail->by_thread = strstr(kept[KEPT_STATUS]->str, TAG_THREAD_ROUTE) != NULL;
 }
 
 static void add_to_preview(struct scan *scan, const struct place *place, bool draft,
