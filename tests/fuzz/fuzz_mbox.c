@@ -2,27 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/fuzz/pieces.h"
 #include "trainer/archive/mbox.h"
 #include "trainer/archive/place.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-struct source {
-    const uint8_t *data;
-    size_t left;
-    size_t piece;
-};
-
-static size_t give(struct input *input, char *bytes_r, size_t size)
-{
-    struct source *source = input->context;
-    size_t length = MIN(MIN(size, source->piece), source->left);
-
-    memcpy(bytes_r, source->data, length);
-    source->data += length;
-    source->left -= length;
-    return length;
-}
 
 static void keep(void *transcript, const char *bytes, size_t length)
 {

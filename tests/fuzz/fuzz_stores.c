@@ -2,29 +2,13 @@
  */
 #include <string.h>
 
+#include "tests/fuzz/pieces.h"
 #include "trainer/archive/emlx.h"
 #include "trainer/archive/gmail.h"
 #include "trainer/archive/header_blocks.h"
 #include "trainer/archive/preview.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-struct source {
-    const uint8_t *data;
-    size_t left;
-    size_t piece;
-};
-
-static size_t give(struct input *input, char *bytes_r, size_t size)
-{
-    struct source *source = input->context;
-    size_t length = MIN(MIN(size, source->piece), source->left);
-
-    memcpy(bytes_r, source->data, length);
-    source->data += length;
-    source->left -= length;
-    return length;
-}
 
 static void transcribe(struct input *input, size_t piece, GString *transcript)
 {
