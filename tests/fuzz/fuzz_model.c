@@ -1,10 +1,11 @@
 /*
- * The input is a list of edits to the stored model, eight bytes each: the file, the section, a
+ * The input is a list of edits to each stored model, eight bytes each: the file, the section, a
  * place in it and the new bytes. Checksums are made good again, as anyone forging a model would,
  * so that the edits reach the checks behind them. What opens must then classify without harm.
  */
 #include <glib.h>
 #include <glib/gstdio.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -12,7 +13,7 @@
 #include "model/score/model_data.h"
 #include "model/score/spellings.h"
 
-#define FIXTURE SOURCE_DIR "/tests/fixtures/format-1/model/current"
+#define FIXTURES SOURCE_DIR "/tests/fixtures/format-*/model/current"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -54,21 +55,25 @@ static void apply(char *file, const struct file_header *original, const struct e
         memcpy(file + start + edit->place % (size / 4) * 4, &edit->bytes, sizeof(edit->bytes));
 }
 
-static void forge(enum file_kind kind, const uint8_t *data, size_t size, uint64_t *checksums)
+static void forge(const char *fixture, enum file_kind kind, const uint8_t *data, size_t size,
+                  uint64_t *checksums)
 {
     const size_t summed_from = offsetof(struct file_header, section_sizes);
-    g_autofree char *source = path_of(FIXTURE, kind);
+    g_autofree char *source = path_of(fixture, kind);
     g_autofree char *target = path_of(folder, kind);
     g_autofree char *file = NULL;
     struct file_header original;
     struct edit edit;
     gsize length;
 
-    g_assert_true(g_file_get_contents(source, &file, &length, NULL));
+    /* An older format has fewer files, and its manifest fewer checksums. */
+    if (!g_file_get_contents(source, &file, &length, NULL))
+        return;
     memcpy(&original, file, sizeof(original));
     if (kind == FILE_MANIFEST)
         memcpy(file + sizeof(original) + offsetof(struct manifest, checksums), checksums,
-               FILE_EXEMPLARS * sizeof(*checksums));
+               MIN(FILE_KINDS * sizeof(*checksums),
+                   original.section_sizes[0] - offsetof(struct manifest, checksums)));
     for (size_t at = 0; at + sizeof(edit) <= size; at += sizeof(edit)) {
         memcpy(&edit, data + at, sizeof(edit));
         if (edit.kind % FILE_KINDS == kind)
@@ -76,20 +81,31 @@ static void forge(enum file_kind kind, const uint8_t *data, size_t size, uint64_
     }
     checksums[kind] = XXH3_64bits(file + summed_from, length - summed_from);
     memcpy(file + offsetof(struct file_header, checksum), &checksums[kind], sizeof(uint64_t));
+    g_remove(target); /* older GLib would not cut a longer one short */
     g_assert_true(g_file_set_contents_full(target, file, (gssize)length, G_FILE_SET_CONTENTS_NONE,
                                            0600, NULL));
+}
+
+/* A key of every kind, each of which the model remembers. */
+static void borrow_context(const struct history *history, struct text *text)
+{
+    for (enum context_kind kind = 0; kind < CONTEXT_KINDS && history->count > 0; kind++)
+        text->context[text->context_count++] =
+            (struct context_key){history->entries[kind * history->count / CONTEXT_KINDS].key, kind};
 }
 
 static void use(const struct model *model, enum method method, struct classifier *classifier)
 {
     /* It fits no one category, so that the solver runs. */
     static const char body[] = "The invoice for the team's flight, and my password. 面试 请求書";
-    const struct text text = {.fields = {{"", 0}, {"", 0}, {body, sizeof(body) - 1}}};
+    struct text text = {.fields = {{"", 0}, {"", 0}, {body, sizeof(body) - 1}}};
     const struct verdict_settings settings = {.method = method, .precision = 0.9};
     struct scored_word words[CATEGORY_LIMIT];
     struct failure failure;
     struct verdict verdict;
 
+    borrow_context(&model_data(model)->history, &text);
+    g_assert_cmpint(model_thread_category(model, &text), <, (int)model_category_count(model));
     g_assert_true(classifier_run(classifier, model, &settings, &text, &verdict));
     g_assert_true(verdict.best >= NO_CATEGORY && verdict.best < (int)model_category_count(model));
     g_assert_true(verdict.best != NO_CATEGORY || verdict.doubt != DOUBT_NONE);
@@ -103,18 +119,16 @@ static void use(const struct model *model, enum method method, struct classifier
     spellings_free(&lexicon);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void try_fixture(const char *fixture, const uint8_t *data, size_t size,
+                        struct classifier *classifier)
 {
-    static struct classifier *classifier;
-    uint64_t checksums[FILE_KINDS];
+    uint64_t checksums[FILE_KINDS] = {0};
 
-    if (folder == NULL) {
-        folder = g_dir_make_tmp("mailvane-XXXXXX", NULL);
-        classifier = classifier_new();
-        g_assert_true(folder != NULL && classifier != NULL && atexit(remove_folder) == 0);
+    for (int kind = 0; kind < FILE_KINDS; kind++) {
+        if (kind != FILE_MANIFEST)
+            forge(fixture, kind, data, size, checksums);
     }
-    for (int kind = 0; kind <= FILE_MANIFEST; kind++)
-        forge(kind, data, size, checksums);
+    forge(fixture, FILE_MANIFEST, data, size, checksums);
     for (int method = 0; method < METHOD_COUNT; method++) {
         struct failure failure;
         struct model *model = model_open(folder, method, MODEL_COPIED, &failure);
@@ -124,5 +138,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             use(model, method, classifier);
         model_free(&model);
     }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static struct classifier *classifier;
+    static glob_t fixtures;
+
+    if (folder == NULL) {
+        folder = g_dir_make_tmp("mailvane-XXXXXX", NULL);
+        classifier = classifier_new();
+        g_assert_true(folder != NULL && classifier != NULL && atexit(remove_folder) == 0);
+        g_assert_cmpint(glob(FIXTURES, 0, NULL, &fixtures), ==, 0);
+    }
+    for (size_t i = 0; i < fixtures.gl_pathc; i++)
+        try_fixture(fixtures.gl_pathv[i], data, size, classifier);
     return 0;
 }
