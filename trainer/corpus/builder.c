@@ -219,6 +219,7 @@ struct corpus *corpus_builder_finish(struct corpus_builder *builder, struct corp
     builder->notes.near_duplicates = filings_select(filings, &builder->selection);
     renumber_categories(builder);
     name_categories(corpus, builder->names);
+    notes_r->too_little = corpus->class_count < 2;
     if (!check_categories(corpus, failure))
         return NULL;
     *notes_r = builder->notes;

@@ -17,6 +17,7 @@ struct corpus_notes {
     size_t undecodable;
     const char *shared_source; /* one of each; these belong to the corpus */
     const char *undecodable_source;
+    bool too_little; /* there is no corpus, for want of two classes */
 };
 
 struct corpus_builder;

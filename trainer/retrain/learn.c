@@ -49,7 +49,7 @@ static bool read_corpus(struct learning *learning, struct readers *readers, stru
 
     if (read)
         report->corpus = corpus_builder_finish(learning->builder, &report->notes, failure);
-    learning->too_little = read ? report->corpus == NULL && failure->status == EX_DATAERR
+    learning->too_little = read ? report->notes.too_little
                                 : failure->status == EX_NOINPUT && learning->messages_read == 0 &&
                                       learning->archive_count == 1;
     corpus_builder_free(&learning->builder);

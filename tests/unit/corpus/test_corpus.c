@@ -310,12 +310,14 @@ static void too_few_or_too_many_categories_are_refused(void **state)
     add_letter(mail, (struct letter){.category = "blank", .body = ""});
     assert_null(sorted_mail_build(mail));
     assert_non_null(strstr(mail->failure.text, "only one category, \"lone\""));
+    assert_true(mail->notes.too_little);
     for (int i = 1; i < CATEGORY_LIMIT; i++)
         add_letter(mail, (struct letter){.category = text_of(mail, "c%d", i), .body = "words"});
     assert_non_null(sorted_mail_build(mail));
     add_letter(mail, (struct letter){.category = "one more", .body = "words"});
     assert_null(sorted_mail_build(mail));
     assert_non_null(strstr(mail->failure.text, "1001 categories"));
+    assert_false(mail->notes.too_little);
 }
 
 static void add_random_letter(struct sorted_mail *mail, GRand *random)
