@@ -99,7 +99,7 @@ bool bag_count_words(struct bag_counter *counter, const struct vocabulary *vocab
 {
     size_t counted = vocabulary_size(vocabulary) + 1;
 
-    *bag_r = (struct bag){.skimmed = words->skimmed > 0};
+    *bag_r = (struct bag){.is_opening = !words->complete, .skimmed = words->skimmed > 0};
     return scratch_reserve(&counter->counts, counted, sizeof(uint16_t)) != NULL &&
            scratch_reserve(&counter->entries, TERM_BATCH, sizeof(uint32_t)) != NULL &&
            count_kind(counter, vocabulary, (struct term_cursor){words, .kind = TERM_WORD}, bag_r);

@@ -12,6 +12,7 @@ struct bag {
     uint32_t kind_ends[TERM_KINDS];
     uint32_t word_total;    /* the count of all words, uncapped */
     uint32_t unknown_total; /* and of those that are not in the vocabulary */
+    bool is_opening;        /* of a longer message */
     bool skimmed;           /* most of its text gave no words, so they cannot decide alone */
 };
 

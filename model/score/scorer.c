@@ -96,6 +96,17 @@ static void combine(struct scorer *scorer, const struct model_data *data, enum m
         scorer->scores[i] += weight / scorer->imcm_total * scorer->imcm[i];
 }
 
+/* An opening that its words leave open is cheaper to give up than to study, unless it was skimmed.
+ */
+static bool needs_more_than_words(const struct scorer *scorer, const struct manifest *manifest,
+                                  const struct bag *bag)
+{
+    if (bag->is_opening)
+        return bag->skimmed;
+    return bag->kind_ends[TERM_WORD] < manifest->exit_words ||
+           scores_lead(scorer->sr, manifest_class_count(manifest)) < manifest->blend.clear_lead;
+}
+
 bool scorer_add_words(struct scorer *scorer, const struct model_data *data, enum method method,
                       const struct bag *bag)
 {
@@ -113,9 +124,7 @@ bool scorer_add_words(struct scorer *scorer, const struct model_data *data, enum
         score_imcm(scorer, data, &words, word_scale);
     if (uses(method, METHOD_SR)) {
         term_table_sum(&data->sr, words.entries, words.values, words.count, scorer->sr);
-        scorer->wants_rest = bag->skimmed || words.count < data->manifest.exit_words ||
-                             scores_lead(scorer->sr, manifest_class_count(&data->manifest)) <
-                                 data->manifest.blend.clear_lead;
+        scorer->wants_rest = needs_more_than_words(scorer, &data->manifest, bag);
     }
     return true;
 }

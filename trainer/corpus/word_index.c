@@ -193,8 +193,11 @@ struct words word_index_unpack(const struct word_index *word_index, const void *
         list[i] = known[number];
         list[i].zone = zone;
     }
-    return (struct words){
-        .text = word_index->spellings->str, .list = list, .count = count, .notes = message->notes};
+    return (struct words){.text = word_index->spellings->str,
+                          .list = list,
+                          .count = count,
+                          .complete = true,
+                          .notes = message->notes};
 }
 
 static void drop_arenas(struct word_index *word_index, uintptr_t end)

@@ -20,7 +20,7 @@ static const float many_categories = 7;
  * With few rivals any mail scores high, so the bar is also at least this share of the typical
  * score, over the number of categories. That matters most to a script's only category.
  */
-static const float lone_share = 0.6F;
+static const float lone_share = 0.7F;
 
 /* The categories whose mail is mostly in one script. Only they compete for such mail. */
 struct field {
