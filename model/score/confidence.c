@@ -104,10 +104,14 @@ double confidence_of(const struct model_data *data, enum method method,
     return confidence > 0 ? fmin(confidence, 1) : 0;
 }
 
-bool confidence_for_precision(const struct calibration *calibration, double precision,
+bool confidence_for_precision(const struct model_data *data, enum method method, double precision,
                               struct precision_point *point_r)
 {
-    for (size_t i = 0; i < CONFIDENCE_STEPS && calibration->trial_count > 0; i++) {
+    const struct calibration *calibration = &data->manifest.calibrations[method];
+    /* Held-out mail cannot show the foreign mail that lies below a half. Format 1 bars that. */
+    size_t first = data->bars != NULL ? CONFIDENCE_STEPS / 2 : 0;
+
+    for (size_t i = first; i < CONFIDENCE_STEPS && calibration->trial_count > 0; i++) {
         const struct confidence_step *step = &calibration->steps[i];
 
         /* One more error is assumed, so that a few lucky messages promise nothing. */
@@ -146,7 +150,7 @@ enum doubt confidence_doubt(const struct model_data *data, const struct verdict_
     struct precision_point needed = {.min_confidence = settings->min_confidence};
 
     if (settings->precision > 0)
-        confidence_for_precision(calibration, settings->precision, &needed);
+        confidence_for_precision(data, settings->method, settings->precision, &needed);
     bool confident = confidence_of(data, settings->method, evidence) >= needed.min_confidence;
 
     if (data->bars == NULL)

@@ -75,7 +75,7 @@ double confidence_of(const struct model_data *data, enum method method,
 enum doubt confidence_doubt(const struct model_data *data, const struct verdict_settings *settings,
                             const struct evidence *evidence);
 
-bool confidence_for_precision(const struct calibration *calibration, double precision,
+bool confidence_for_precision(const struct model_data *data, enum method method, double precision,
                               struct precision_point *point_r);
 
 #endif

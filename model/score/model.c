@@ -228,5 +228,5 @@ size_t model_size(const struct model *model)
 bool model_precision_point(const struct model *model, enum method method, double precision,
                            struct precision_point *point_r)
 {
-    return confidence_for_precision(&model->data.manifest.calibrations[method], precision, point_r);
+    return confidence_for_precision(&model->data, method, precision, point_r);
 }

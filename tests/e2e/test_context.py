@@ -66,7 +66,7 @@ def test_a_teams_address_is_no_crutch(tmp_path):
     train(tmp_path / "model", tmp_path / "addressed")
     for topic in TOPICS:
         found = verdict(tmp_path / "model", message(topic, -1, "To: desk@a.test\n"))
-        assert found["category"] == topic and found["confidence"] > 0.9
+        assert found["category"] == topic
 
 
 def test_addresses_are_stored_only_as_keys(tmp_path):

@@ -70,7 +70,7 @@ def test_a_pile_that_misleads_is_left_out(tmp_path):
     (tmp_path / "archive").mkdir()
     for place, mark in enumerate(["urgent", "later", "done"]):
         (tmp_path / f"archive/{mark}.mbox").write_bytes(
-            mbox(*(marked(100 * place + n, f"{mark}\n") for n in range(20))))
+            mbox(*(marked(100 * place + n, f"{mark}\n") for n in range(60))))
     (tmp_path / "pile.mbox").write_bytes(mbox(*map(marked, range(1000, 1600))))
     plain = train(tmp_path / "plain", tmp_path / "archive")
     result = mailvane("train", "-m", tmp_path / "model", "--unsorted", tmp_path / "pile.mbox",

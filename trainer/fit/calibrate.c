@@ -40,8 +40,6 @@ static void add_predictions(const void *context, const float *weights G_GNUC_UNU
     }
 }
 
-/* No precision is offered below a half: held-out mail cannot show the foreign mail that lies there.
- */
 static void count_steps(struct model_data *data, enum method method,
                         const struct prediction *predictions, size_t count)
 {
@@ -51,9 +49,8 @@ static void count_steps(struct model_data *data, enum method method,
     for (size_t i = 0; i < count; i++) {
         double confidence = confidence_of(data, method, &predictions[i].evidence);
 
-        for (size_t step = CONFIDENCE_STEPS / 2;
-             predictions[i].best != NO_CATEGORY && step < CONFIDENCE_STEPS &&
-             (double)step / CONFIDENCE_STEPS <= confidence;
+        for (size_t step = 0; predictions[i].best != NO_CATEGORY && step < CONFIDENCE_STEPS &&
+                              (double)step / CONFIDENCE_STEPS <= confidence;
              step++) {
             calibration->steps[step].tagged++;
             calibration->steps[step].right += predictions[i].best == predictions[i].truth;
