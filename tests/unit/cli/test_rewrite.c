@@ -100,7 +100,7 @@ static void all_else_is_copied_from_memory_file_and_input_alike(void **state)
 {
     static const char *const fields[] = {
         "X-Mailvane-Status:",   "x-mailvane-category :", /* ours */
-        "X-Mailvane-Statuses:", "Received: a\n " FORGERY " b", "no header",
+        "X-Mailvane-Statuses:", ("Received: a\n " FORGERY " b"), "no header",
     };
     g_autoptr(GRand) chance = g_rand_new_with_seed(1);
 
