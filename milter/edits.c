@@ -31,19 +31,26 @@ static void remove_forged(SMFICTX *context, const struct transaction *transactio
     }
 }
 
-static void add_headers(SMFICTX *context, const struct transaction *transaction,
-                        const struct verdict *verdict)
+struct tagging {
+    const struct transaction *transaction;
+    const struct verdict *verdict;
+};
+
+static bool add_headers(SMFICTX *context, const void *data)
 {
+    const struct tagging *tagging = data;
+    const struct transaction *transaction = tagging->transaction;
     struct tag_header header;
 
     for (int kind = 0; kind < TAG_KIND_COUNT; kind++) {
         if (!tag_format(&transaction->config->headers, kind, transaction_model(transaction),
-                        verdict, FOLD, &header))
+                        tagging->verdict, FOLD, &header))
             continue;
         if (kind == TAG_STATUS && transaction->by_thread)
             tag_add_thread_route(&header, FOLD);
         smfi_addheader(context, header.name, header.value);
     }
+    return true;
 }
 
 static void tag_subject(SMFICTX *context, struct transaction *transaction,
@@ -178,6 +185,7 @@ static void record(SMFICTX *context, const struct transaction *transaction,
 sfsistat edits_apply(SMFICTX *context, struct transaction *transaction)
 {
     struct verdict verdict;
+    const struct tagging tagging = {transaction, &verdict};
     bool decided = transaction_decide(transaction, &verdict);
     unsigned routed = 0;
 
@@ -194,7 +202,9 @@ sfsistat edits_apply(SMFICTX *context, struct transaction *transaction)
     if (transaction->untagged == UNTAGGED_NOT) {
         if (transaction->config->headers.subject_tag)
             tag_subject(context, transaction, &verdict);
-        add_headers(context, transaction, &verdict);
+        /* Together, so that the MTA wakes once; but the votes may be too long for that. */
+        if (!workarounds_send_together(add_headers, context, &tagging))
+            add_headers(context, &tagging);
     }
     record(context, transaction, decided ? &verdict : NULL, routed);
     return SMFIS_CONTINUE;

@@ -12,7 +12,7 @@ from harness.support import Postfix, free_port, wait_until, with_crlf
 from harness.usage import MEGABYTE, cpu_so_far, medians, resident_bytes
 
 SMTP_CLIENTS = 4
-ROUNDS = 5
+ROUNDS = 15  # a round varies by more than the few per cent that are being measured
 
 
 def header_only() -> Figures:
