@@ -75,8 +75,8 @@ SHAPES = [
     Shape("100,000 headers", "header", lambda: mail(b"Received: by a host\n" * 100000, b"text\n")),
     Shape("tiny headers", "header", lambda: mail(shuffle(b"a:\n", b" \n", b"bc:\r\n"), b"text\n")),
     Shape("long header names", "", lambda: mail(repeat(b"a" * 2000 + b":\n"), b"text\n")),
-    Shape("long From headers", "header",
-          lambda: mail(repeat(b"From:" + b"a\r" * 999 + b"\n"), b"")),
+    Shape("long From headers", "header",  # a file whose first line ends in CR has CR line ends
+          lambda: mail(b"To: a\n" * 999 + repeat(b"From:" + b"a\r" * 999 + b"\n"), b"")),
     Shape("headers in every part", "input", lambda: parts(b"a:\n" * 3300)),
     Shape("parameters in every part", "input",
           lambda: parts(b"Content-Type: text/plain" + b";a=" * 3300)),
