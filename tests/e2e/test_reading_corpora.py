@@ -31,6 +31,12 @@ def words_of(paths, config):
     return list(found.values())
 
 
+def has_raw_subject(path):
+    """Whether its Subject has bytes that are not UTF-8. The references lose them, and we do not."""
+    subject = re.search(rb"^Subject:.*(\n[ \t].*)*", path.read_bytes(), re.M | re.I)
+    return subject is not None and subject[0].decode(errors="ignore").encode() != subject[0]
+
+
 def differing(paths, read, folder):
     """The files whose words differ from those of the plain text that `read` gives for them."""
     config = folder / "mailvane.yaml"
@@ -40,7 +46,8 @@ def differing(paths, read, folder):
         subject, body = read(path)
         copy.write_text(f"Subject: {' '.join(subject.split())}\n\n{body}\n", errors="replace")
     pairs = zip(paths, words_of(paths, config), words_of(plain, config))
-    return {f"{path.parent.name}/{path.name.split('.')[0]}" for path, a, b in pairs if a != b}
+    return {f"{path.parent.name}/{path.name.split('.')[0]}" for path, a, b in pairs
+            if a[1] != b[1] or (a[0] != b[0] and not has_raw_subject(path))}
 
 
 def stalwart_body(reference, message, attached, number=0):
@@ -80,6 +87,7 @@ def test_samples_give_their_expected_output(corpora, reference, tmp_path):
     paths = sorted(corpora.glob("mime-samples/stalwart/*/*.eml"))
     assert differing(paths, expected, tmp_path) == {
         "rfc/000",  # expects an audio part that is not valid base64 to be read as text
+        "thirdparty/001",  # the reference prefers an alternative of encoded data to one of words
         "thirdparty/002",  # the same of a text part; we decode what we can
         "thirdparty/005",  # expects a boundary in the middle of a line to count
         "thirdparty/015",  # expects forwarded headers to go on past a line that is no header
@@ -98,4 +106,5 @@ def test_mixed_mail_agrees_with_python_and_gumbo(corpora, reference, tmp_path):
     paths = sorted(corpora.glob("mixed-mail/*/*.eml"))
     assert differing(paths, reference.read, tmp_path) == {
         "hard-ham-1/00149",  # Python does not read Windows-1252 in an iso-8859-1 encoded word
+        "hard-ham-1/00234",  # the reference takes a plain stub with links for the HTML's equal
     }
