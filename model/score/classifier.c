@@ -96,12 +96,10 @@ static bool score_text(struct classifier *classifier, const struct model_data *d
                      scorer_tries_opening(data, method) ? segmenter_open(segmenter, text)
                                                         : segmenter_run(segmenter, text)))
         return false;
-    if (trace->words->complete || scorer_opening_may_do(&trace->scorer, &trace->bag)) {
-        if (!score_rest(classifier, data, method))
-            return false;
-        if (trace->words->complete || scorer_opening_is_clear(&trace->scorer, data))
-            return true;
-    }
+    if (!score_rest(classifier, data, method))
+        return false;
+    if (trace->words->complete || scorer_opening_is_clear(&trace->scorer, data))
+        return true;
     return score_words(classifier, data, method, segmenter_finish(segmenter)) &&
            score_rest(classifier, data, method);
 }

@@ -96,8 +96,7 @@ static void combine(struct scorer *scorer, const struct model_data *data, enum m
         scorer->scores[i] += weight / scorer->imcm_total * scorer->imcm[i];
 }
 
-/* An opening that its words leave open is cheaper to give up than to study, unless it was skimmed.
- */
+/* Where an opening's words leave a doubt, more words settle it as well as its other terms do. */
 static bool needs_more_than_words(const struct scorer *scorer, const struct manifest *manifest,
                                   const struct bag *bag)
 {
@@ -155,12 +154,6 @@ bool scorer_add_rest(struct scorer *scorer, const struct model_data *data, enum 
 bool scorer_tries_opening(const struct model_data *data, enum method method)
 {
     return data->manifest.opening_lead > 0 && uses(method, METHOD_SR);
-}
-
-/* Where words leave a doubt, more words settle it as well as the other terms do. */
-bool scorer_opening_may_do(const struct scorer *scorer, const struct bag *bag)
-{
-    return !scorer->wants_rest || bag->skimmed;
 }
 
 bool scorer_opening_is_clear(const struct scorer *scorer, const struct model_data *data)

@@ -50,12 +50,8 @@ bool scorer_finish(struct scorer *scorer, const struct model_data *data, enum me
                    const struct bag *bag, struct context_span context);
 void scorer_release(struct scorer *scorer);
 
-/*
- * Whether a long message's opening is worth scoring first; after its words, whether it may still be
- * enough; and after its other terms, whether it was.
- */
+/* Whether a long message's opening is worth scoring first, and then whether it was enough. */
 bool scorer_tries_opening(const struct model_data *data, enum method method);
-bool scorer_opening_may_do(const struct scorer *scorer, const struct bag *bag);
 bool scorer_opening_is_clear(const struct scorer *scorer, const struct model_data *data);
 
 /*

@@ -43,8 +43,7 @@ const struct bag *predict_one(struct scorer *scorer, const struct model_data *da
 
     if (opening_first)
         score_text(scorer, data, method, bag);
-    if (!opening_first || !scorer_opening_may_do(scorer, bag) ||
-        !scorer_opening_is_clear(scorer, data))
+    if (!opening_first || !scorer_opening_is_clear(scorer, data))
         score_text(scorer, data, method, bag = dataset_bag(dataset, i));
     if (!scorer_finish(scorer, data, method, bag, dataset_example(dataset, i)->context))
         g_error("out of memory");
